@@ -1,0 +1,1 @@
+"""Corpus files: readers, writers, tag schemes and scores."""

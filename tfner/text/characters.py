@@ -1,0 +1,51 @@
+"""Character classes that every language shares, and the spelling used for look-up."""
+
+import re
+import unicodedata
+
+SPACE = "\t-\r\x1c- \x85\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+INVISIBLE = "\\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"
+# Accents, emoji selectors and skin tones stay with the character before them.
+MARKS = "\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
+BLANK_LINE = "\n[^\n]*\n|\r[^\n]*\r|[\f\u2029]"
+
+BRACKET_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "-LSB-": "[",
+    "-RSB-": "]",
+}
+TOKEN_ALIASES = {
+    **BRACKET_ESCAPES,
+    "``": '"',
+    "''": '"',
+    "`": "'",
+    # OntoNotes' punctuation in transcribed speech.
+    "/.": ".",
+    "/?": "?",
+}
+CHARACTER_ALIASES = {
+    **dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"'),
+    **dict.fromkeys("\u2018\u2019\u02bc", "'"),
+    **dict.fromkeys("\u2010\u2013\u2212", "-"),
+    **dict.fromkeys("\u2014\u2015", "--"),
+    **dict.fromkeys("\u00ad\u200c\u200d\u2060\ufe0f", ""),
+}
+ACCENTS = "[\u0300-\u036f]"
+
+_ALIAS_TABLE = str.maketrans(CHARACTER_ALIASES)
+_remove_accents = re.compile(ACCENTS).sub
+has_tokens = re.compile(f"[^{SPACE}{INVISIBLE}]").search
+
+
+def normalize(token: str) -> str:
+    """One spelling for the forms of quotes, brackets, dashes, widths and composed letters."""
+    if not token.isascii():
+        token = unicodedata.normalize("NFKC", token).translate(_ALIAS_TABLE)
+    return TOKEN_ALIASES.get(token, token)
+
+
+def strip_accents(word: str) -> str:
+    return word if word.isascii() else _remove_accents("", unicodedata.normalize("NFD", word))

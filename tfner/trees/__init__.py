@@ -1,0 +1,1 @@
+"""Constituency trees: brackets, heads, binarization and the parser's encoding."""

@@ -1,0 +1,11 @@
+"""Vocabularies, vectors and lexicons; sentences to the arrays that the networks read."""
+
+from typing import Any
+
+import numpy as np
+
+# Saved in every model. A change to the arrays of any sentence needs a new number, and the old rules.
+FEATURES_VERSION = 1
+
+Array = np.ndarray[Any, Any]
+Arrays = dict[str, Array]

@@ -1,0 +1,68 @@
+"""The classes of an English word's spelling. A word takes the first pattern that it matches whole.
+
+The patterns are shared with the exported graphs, so they keep to what RE2 reads.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import regex
+
+from tfner.text.chinese import WORD_PLACES
+
+_UPPER, _LOWER = r"\p{Lu}", r"\p{Ll}"
+_TITLE = f"{_UPPER}{_LOWER}*"
+_ANY = r"[\s\S]"
+
+CLASS_PATTERNS = {
+    # Collobert et al. (2011): no capitals, all capitals, the first alone or with more, any other.
+    "capitalization": (rf"\P{{Lu}}*", rf"\P{{Ll}}*", f"{_UPPER}{_ANY}*", f"{_ANY}*"),
+    # Finer: it tells numbers apart and hints at words that have no vector.
+    "shape": (
+        *(f"{_LOWER}{{2,}}{ending}" for ending in ("ed", "ing", "ly", "s")),
+        f"{_LOWER}+",
+        _UPPER,
+        f"{_UPPER}{_LOWER}",
+        *(f"{_TITLE}{ending}" for ending in ("(?:ian|ese|ist|ish)s?", "s", "[aeiou]")),
+        _TITLE,
+        f"{_UPPER}{{2}}",
+        f"{_UPPER}{{3,4}}",
+        f"{_UPPER}+",
+        f"{_UPPER}+s",
+        rf"{_UPPER}\.",
+        rf"(?:{_UPPER}\.)+{_UPPER}?",
+        rf"{_TITLE}\.",
+        "[0-9]",
+        "[12][0-9]|3[01]",
+        "[0-9]{2,3}",
+        "(?:1[0-9]|20)[0-9]{2}",
+        "[0-9]+",
+        r"[0-9]+\.[0-9]+",
+        "[0-9]+(?:st|nd|rd|th)",
+        "'?[0-9]*0s",
+        "[0-9]+(?:[:.][0-9]+)*[aApP][mM]|[0-9]+(?::[0-9]+)+",
+        "[0-9]+/[0-9]+",
+        "[0-9]+(?:[/.-][0-9]+){2}",
+        "[0-9][0-9,.]*",
+        "[0-9.]+(?:[mk]|bn|mn|tn)",
+        f"[0-9]{_ANY}*",
+        rf"{_UPPER}*\p{{Sc}}",
+        rf"{_ANY}*(?:://|@|www\.|\.com){_ANY}*",
+        f"{_UPPER}[^0-9]*[0-9]{_ANY}*",
+        f"{_UPPER}[^-]*-{_ANY}*",
+        f"{_UPPER}{_ANY}*",
+        rf"\P{{Lu}}*{_UPPER}{_ANY}*",
+        rf"\P{{L}}*",
+        f"{_ANY}*",
+    ),
+}
+CLASS_COUNTS = {
+    **{name: len(patterns) for name, patterns in CLASS_PATTERNS.items()},
+    "word-separation": len(WORD_PLACES),
+}
+
+
+@cache
+def classifier(feature: str) -> Callable[[str], int]:
+    match = regex.compile("|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])).fullmatch
+    return lambda word: match(word).lastindex - 1  # type: ignore[union-attr, operator]

@@ -1,0 +1,55 @@
+"""The table of pretrained word vectors, held as int8 with a scale a row."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tfner.features import Array
+from tfner.text.characters import strip_accents
+
+WORDS_FILE, VALUES_FILE, SCALES_FILE = TABLE_FILES = ("words.txt", "vectors.npy", "scales.npy")
+
+
+class WordTable:
+    """Row 0 is the unknown word, and is zero. Frequent words come first."""
+
+    def __init__(self, words: Sequence[str], values: Array, scales: Array) -> None:
+        self.words = words
+        self.values = values
+        self.scales = scales
+        self._rows = dict(zip(words, range(len(words)), strict=True))
+
+    @classmethod
+    def from_vectors(cls, words: Sequence[str], vectors: Array) -> "WordTable":
+        vectors = np.concatenate([np.zeros_like(vectors[:1]), vectors])
+        scales = (np.abs(vectors).max(axis=1) / 127).astype(np.float32)
+        values = np.rint(vectors / np.maximum(scales, 1e-30)[:, None]).astype(np.int8)
+        return cls(["", *words], values, scales)
+
+    @staticmethod
+    def read_part(path: Path) -> Any:
+        if path.name == WORDS_FILE:
+            return path.read_bytes().decode("utf-8", "surrogatepass").split("\n")
+        return np.asarray(np.load(path, mmap_mode="r"))
+
+    @property
+    def size(self) -> int:
+        return int(self.values.shape[1])
+
+    def equals(self, other: "WordTable") -> bool:
+        return self.words == other.words and np.array_equal(self.values, other.values)
+
+    def save(self, folder: Path) -> None:
+        (folder / WORDS_FILE).write_bytes("\n".join(self.words).encode("utf-8", "surrogatepass"))
+        np.save(folder / VALUES_FILE, self.values)
+        np.save(folder / SCALES_FILE, self.scales)
+
+    def find(self, keys: Iterable[str]) -> Array:
+        """The rows of lower-cased, normalized words. Accents are dropped only if that helps."""
+        row = self._rows.get
+        return np.array([row(key) or row(strip_accents(key), 0) for key in keys], np.int32)
+
+    def vectors(self, rows: Array) -> Array:
+        return self.values[rows] * self.scales[rows, None]

@@ -1,0 +1,63 @@
+"""Sentences to arrays. Work on a word is done once for each distinct word of the batch."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tfner.features import Array, Arrays
+from tfner.features.classes import classifier
+from tfner.features.vectors import WordTable
+from tfner.text import chinese
+from tfner.text.characters import normalize, strip_accents
+
+SPELLING_LENGTH = 20
+# Padding, the start and end marks, any other character, then printable ASCII.
+ALPHABET_SIZE = 4 + 95
+_SYMBOLS = np.array([0, 1, 2, *[3] * 29, *range(4, ALPHABET_SIZE), 3], np.int32)
+
+
+class WordBatch(NamedTuple):
+    # vectors [distinct, size], rows [distinct], words and classes [sentence, token], lengths
+    arrays: Arrays
+    distinct: list[str]  # normalized, with their case
+
+
+def word_batch(
+    sentences: Sequence[Sequence[str]], table: WordTable, language: str, feature: str
+) -> WordBatch:
+    tokens = list(chain.from_iterable(sentences))
+    places = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
+    flat = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
+    lengths = np.array([len(sentence) for sentence in sentences], np.int32)
+    distinct = list(map(chinese.fold if language == "zh" else normalize, places))
+    rows = table.find(map(str.lower, distinct))
+    if language == "zh":
+        folded = ([distinct[places[token]] for token in sentence] for sentence in sentences)
+        classes = np.fromiter(chain.from_iterable(map(chinese.word_places, folded)), np.int32)
+    else:
+        classes = np.fromiter(map(classifier(feature), distinct), np.int32)[flat]
+    arrays = {
+        "vectors": table.vectors(rows),
+        "rows": rows,
+        "words": pad(flat, lengths),
+        "classes": pad(classes, lengths),
+        "lengths": lengths,
+    }
+    return WordBatch(arrays, distinct)
+
+
+def pad(flat: Array | Sequence[int], lengths: Array, filler: int = 0) -> Array:
+    """Lays values, one a token, out as [sentence, token]."""
+    present = np.arange(lengths.max()) < lengths[:, None]
+    padded = np.full(present.shape, filler, np.int32)
+    padded[present] = flat
+    return padded
+
+
+def spellings(words: Sequence[str]) -> Array:
+    """[word, SPELLING_LENGTH] symbols: a start mark, the first characters and an end mark."""
+    marked = [f"\x01{strip_accents(word[: SPELLING_LENGTH - 2])}\x02" for word in words]
+    points = np.array(marked, f"U{SPELLING_LENGTH}").view(np.uint32).reshape(len(words), -1)
+    return _SYMBOLS[np.minimum(points, len(_SYMBOLS) - 1)]

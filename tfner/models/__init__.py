@@ -1,0 +1,10 @@
+"""The Keras models. Each is called with a dict of arrays; docs/architecture.md lists them."""
+
+from tfner.errors import require_train_extra
+
+require_train_extra("tfner.models")
+
+from tfner.models.brnn_cnn import BRNNCNN  # noqa: E402
+from tfner.models.twinet import Twinet  # noqa: E402
+
+__all__ = ["BRNNCNN", "Twinet"]

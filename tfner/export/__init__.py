@@ -1,0 +1,1 @@
+"""ONNX, SavedModel and the Hugging Face Hub."""

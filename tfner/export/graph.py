@@ -1,0 +1,63 @@
+"""Writes ONNX nodes as calls: `b.Relu(b.MatMul(x, kernel))`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+_TYPES = {
+    "int64": helper.make_tensor_type_proto(TensorProto.INT64, []),
+    "bool": helper.make_tensor_type_proto(TensorProto.BOOL, []),
+    "matrix": helper.make_tensor_type_proto(TensorProto.FLOAT, [None, None]),
+    "sequence": helper.make_sequence_type_proto(
+        helper.make_tensor_type_proto(TensorProto.FLOAT, None)
+    ),
+}
+
+
+class Builder:
+    """A string names a value. Any other input becomes a constant."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._count = 0
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def __getattr__(self, operator: str) -> Callable[..., str]:
+        return lambda *inputs, **attributes: self.nodes_of(operator, 1, *inputs, **attributes)[0]
+
+    def nodes_of(self, operator: str, outputs: int, *inputs: Any, **attributes: Any) -> list[str]:
+        names = [self.fresh() for _ in range(outputs)]
+        values = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        self.nodes.append(helper.make_node(operator, values, names, names[0], **attributes))
+        return names
+
+    def fresh(self) -> str:
+        self._count += 1
+        return f"{self._prefix}_{self._count}"
+
+    def name(self, value: str, name: str) -> None:
+        self.nodes.append(helper.make_node("Identity", [value], [name], self.fresh()))
+
+    def nested(self) -> "Builder":
+        return Builder(self.fresh())
+
+    def subgraph(
+        self,
+        inputs: Sequence[str],
+        input_kinds: Sequence[str],
+        outputs: Sequence[str],
+        output_kinds: Sequence[str],
+    ) -> onnx.GraphProto:
+        specs = [
+            [helper.make_value_info(n, _TYPES[k]) for n, k in zip(names, kinds, strict=True)]
+            for names, kinds in ((inputs, input_kinds), (outputs, output_kinds))
+        ]
+        return helper.make_graph(self.nodes, self._prefix, specs[0], specs[1], self.constants)
+
+    def _constant(self, value: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), self.fresh()))
+        return self.constants[-1].name

@@ -1,0 +1,92 @@
+"""The files of a model folder."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfner.errors import TfnerError
+from tfner.features.lexicon import Lexicon
+from tfner.features.vectors import TABLE_FILES, WordTable
+from tfner.runtime.config import CONFIG_FILE, ModelConfig, read_config
+from tfner.runtime.predictors import Predictor, Run, SequencePredictor, TreeParser, TreePredictor
+from tfner.runtime.zoo import ZOO
+
+LEXICON_FILE = "lexicons.json"
+RECIPE_FILE = "recipe.toml"
+PARSER_TABLE = "parser-vectors"
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    """Names the file in any error: the libraries that parse them share no exception type."""
+    if not path.is_file():
+        raise TfnerError(f"{path} is missing. Copy the whole model folder again")
+    try:
+        yield path
+    except (TfnerError, MemoryError):
+        raise
+    except Exception as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise TfnerError(f"{path} is damaged or cut short: {reason}") from error
+
+
+def read_table(folder: Path) -> WordTable:
+    parts = []
+    for name in TABLE_FILES:
+        with reading(folder / name) as path:
+            parts.append(WordTable.read_part(path))
+    if len({len(part) for part in parts}) > 1:
+        raise TfnerError(f"In {folder}, one of {', '.join(TABLE_FILES)} is cut short")
+    return WordTable(*parts)
+
+
+@dataclass
+class Resources:
+    """All of a model but its networks."""
+
+    config: ModelConfig
+    table: WordTable
+    parser_table: WordTable
+    lexicon: Lexicon
+
+    @classmethod
+    def read(cls, folder: Path) -> "Resources":
+        config = read_config(folder)
+        table = read_table(ZOO / config.shared_vectors if config.shared_vectors else folder)
+        lexicon = Lexicon([])
+        if config.architecture == "brnn-cnn":
+            with reading(folder / LEXICON_FILE) as path:
+                lexicon = Lexicon(json.loads(path.read_bytes()))
+        parser_table = read_table(folder / PARSER_TABLE) if config.parser_vectors else table
+        return cls(config, table, parser_table, lexicon)
+
+    def write(self, folder: Path) -> None:
+        self.config.write(folder)
+        if not self.config.shared_vectors:
+            self.table.save(folder)
+        if self.config.parser_vectors:
+            (folder / PARSER_TABLE).mkdir()
+            self.parser_table.save(folder / PARSER_TABLE)
+        if self.config.architecture == "brnn-cnn":
+            (folder / LEXICON_FILE).write_text(json.dumps(self.lexicon.phrases), "utf-8")
+
+    def predictor(self, runs: Mapping[str, Run]) -> Predictor:
+        config = self.config
+        if config.architecture != "brnn-cnn":
+            return SequencePredictor(runs["tagger"], config.network, self.table, config.language)
+        parser = None
+        if config.parser:
+            parser = TreeParser(runs["parser"], config.parser, self.parser_table)
+        return TreePredictor(runs["tagger"], config.network, self.table, self.lexicon, parser)
+
+
+def model_files(folder: Path) -> list[Path]:
+    """The files that a model needs to tag and to train on, wherever they lie."""
+    config = read_config(folder)
+    names = [CONFIG_FILE, LEXICON_FILE, *(f"{PARSER_TABLE}/{name}" for name in TABLE_FILES)]
+    names += [f"{stem}.{kind}" for stem in config.networks for kind in ("onnx", "npz")]
+    table = ZOO / config.shared_vectors if config.shared_vectors else folder
+    paths = [*(folder / name for name in names), *(table / name for name in TABLE_FILES)]
+    return [path for path in paths if path.is_file()]

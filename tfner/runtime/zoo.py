@@ -1,0 +1,34 @@
+"""From a zoo name, a path or a Hub address to a model folder."""
+
+import os
+from pathlib import Path
+
+from tfner.errors import TfnerError
+from tfner.runtime.config import CONFIG_FILE
+
+DEFAULT_MODEL = "brnn-cnn-ontonotes"
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the zoo inside the package. In a checkout it lies beside it.
+ZOO = _PACKAGE / "zoo" if (_PACKAGE / "zoo").is_dir() else _PACKAGE.parent / "zoo"
+
+
+def zoo_names() -> list[str]:
+    return sorted(path.parent.name for path in ZOO.glob(f"*/{CONFIG_FILE}"))
+
+
+def resolve(model: str | os.PathLike[str]) -> Path:
+    if not isinstance(model, str | os.PathLike):
+        raise TypeError(f"A model is a name, a folder or an hf:// address, not {model!r:.60}")
+    if isinstance(model, str) and model.startswith("hf://"):
+        from tfner.runtime.hub import download
+
+        return download(model)
+    if model in zoo_names():
+        return ZOO / model
+    folder = Path(model).expanduser()
+    if not os.fspath(model) or not folder.is_dir():
+        raise TfnerError(
+            f"Unknown model {os.fspath(model)!r}. The zoo has {', '.join(zoo_names())}; "
+            "a model folder or hf://user/repo also works"
+        )
+    return folder

@@ -1,0 +1,66 @@
+"""Fits the word table and the lexicons to the training data."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tfner.features.lexicon import Lexicon
+from tfner.features.vectors import WordTable
+from tfner.files import decoded
+from tfner.text import tokenize
+from tfner.train.examples import Example
+from tfner.train.vector_files import table_key
+
+_MIN_PHRASE_PRECISION = 0.1
+
+
+def training_words_first(
+    table: WordTable, examples: Sequence[Example], language: str
+) -> tuple[WordTable, int]:
+    """A table that starts with the training words, new ones as zeros, and the rows that they fill."""
+    counts: Counter[str] = Counter()
+    for token, count in Counter(token for e in examples for token in e.tokens).items():
+        counts[table_key(token, language)] += count
+    ranked = [(word, n) for word, n in counts.most_common() if word and "\n" not in word]
+    rows = table.find(word for word, _ in ranked)
+    # Words that are met once and have no vector stay unknown, so that the unknown row is trained.
+    seen = {word: row for (word, n), row in zip(ranked, rows, strict=True) if row or n > 1}
+    others = [row for row, word in enumerate(table.words) if row and word not in seen]
+    order = np.array([0, *seen.values(), *others])
+    words = ["", *seen, *(table.words[row] for row in others)]
+    return WordTable(words, table.values[order], table.scales[order]), len(seen) + 1
+
+
+def read_lexicon(paths: Sequence[Path], examples: Sequence[Example]) -> Lexicon:
+    """Drops a phrase that is an entity under a tenth of the times it occurs in training."""
+    lists = []
+    for path in paths:
+        with decoded(path.open("rb"), str(path)) as file:
+            lists.append({spelling for line in file for spelling in _spellings(line)})
+    listed = Lexicon([list(phrases) for phrases in lists])
+    met: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    known_keys = {t: table_key(t, "en") for t in {token for e in examples for token in e.tokens}}
+    for tokens, spans, _ in examples if paths else ():
+        keys = [known_keys[token] for token in tokens]
+        entities = {span[:2] for span in spans or []}
+        for start, end in listed.matches(keys):
+            phrase = " ".join(keys[start:end])
+            met[phrase] += 1
+            right[phrase] += (start, end) in entities
+    return Lexicon(
+        [
+            sorted(p for p in phrases if right[p] >= _MIN_PHRASE_PRECISION * met[p])
+            for phrases in lists
+        ]
+    )
+
+
+def _spellings(line: str) -> set[str]:
+    """A phrase as it is spaced, and as the tokenizer would split it."""
+    tokens = [line[start:end] for start, end in tokenize(line, "en")]
+    return {
+        " ".join(table_key(t, "en") for t in words) for words in (line.split(), tokens) if words
+    }

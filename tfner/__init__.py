@@ -1,0 +1,19 @@
+"""Named entity recognition with BRNN-CNN and Twinet. Start with `tfner.load`."""
+
+from importlib import import_module
+from types import ModuleType
+
+from tfner.errors import TfnerError
+from tfner.runtime.document import Document, Entity
+from tfner.runtime.loading import load
+from tfner.runtime.tagger import Tagger
+
+__version__ = "0.1.0"
+__all__ = ["Document", "Entity", "Tagger", "TfnerError", "load"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # These two import TensorFlow, so they wait until they are asked for.
+    if name in ("layers", "models"):
+        return import_module(f"tfner.{name}")
+    raise AttributeError(f"module 'tfner' has no attribute {name!r}")

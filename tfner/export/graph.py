@@ -42,6 +42,12 @@ class Builder:
     def name(self, value: str, name: str) -> None:
         self.nodes.append(helper.make_node("Identity", [value], [name], self.fresh()))
 
+    def replace_contents(self, graph: onnx.GraphProto) -> None:
+        """Makes these the graph's nodes and constants. Some may have come from the graph."""
+        contents = onnx.GraphProto(node=self.nodes, initializer=self.constants)
+        del graph.node[:], graph.initializer[:]
+        graph.MergeFrom(contents)
+
     def nested(self) -> "Builder":
         return Builder(self.fresh())
 

@@ -51,9 +51,8 @@ class Substitutes:
                 continue
             token = onnx.helper.get_node_attr_value(node, "token")
             builder.name(self._builders[token](builder, *node.input), node.output[0])
-        graph.ClearField("node")
-        graph.node.extend(builder.nodes)
-        graph.initializer.extend(builder.constants)
+        builder.constants += graph.initializer
+        builder.replace_contents(graph)
 
     def _leave(self, build: Build, inputs: Sequence[tf.Tensor], shape: Sequence[Any]) -> tf.Tensor:
         token = f"native_{len(self._builders)}"
@@ -146,8 +145,9 @@ def _relu_cell(b: Builder, inputs: str, linked: str, kernel: Any) -> tuple[str, 
 
 
 def _lstm_cell(b: Builder, inputs: str, linked: str, kernel: Any) -> tuple[str, str]:
-    hidden, memory = b.nodes_of("Split", 2, linked, axis=2)
-    shares, kernels = b.nodes_of("Split", 4, inputs, axis=1), np.split(kernel, 4, axis=1)
+    hidden, memory = b.nodes_of("Split", 2, linked, axis=2, num_outputs=2)
+    shares = b.nodes_of("Split", 4, inputs, axis=1, num_outputs=4)
+    kernels = np.split(kernel, 4, axis=1)
     summed = b.ReduceSum(hidden, [1], keepdims=0)
     admit, emit, candidate = (b.Add(shares[i], b.MatMul(summed, kernels[i])) for i in range(3))
     keep = b.Sigmoid(b.Add(b.Unsqueeze(shares[3], [1]), b.MatMul(hidden, kernels[3])))

@@ -16,7 +16,7 @@ _ANY = r"[\s\S]"
 
 CLASS_PATTERNS = {
     # Collobert et al. (2011): no capitals, all capitals, the first alone or with more, any other.
-    "capitalization": (rf"\P{{Lu}}*", rf"\P{{Ll}}*", f"{_UPPER}{_ANY}*", f"{_ANY}*"),
+    "capitalization": (r"\P{Lu}*", r"\P{Ll}*", f"{_UPPER}{_ANY}*", f"{_ANY}*"),
     # Finer: it tells numbers apart and hints at words that have no vector.
     "shape": (
         *(f"{_LOWER}{{2,}}{ending}" for ending in ("ed", "ing", "ly", "s")),
@@ -52,7 +52,7 @@ CLASS_PATTERNS = {
         f"{_UPPER}[^-]*-{_ANY}*",
         f"{_UPPER}{_ANY}*",
         rf"\P{{Lu}}*{_UPPER}{_ANY}*",
-        rf"\P{{L}}*",
+        r"\P{L}*",
         f"{_ANY}*",
     ),
 }

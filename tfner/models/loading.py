@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfner.errors import TfnerError
 from tfner.features import Arrays
 from tfner.models.brnn_cnn import BRNNCNN
 from tfner.models.network import Network
@@ -27,6 +28,10 @@ def build_network(architecture: str, arguments: dict[str, Any]) -> Network:
 
 
 def load_networks(folder: Path, config: ModelConfig) -> dict[str, Network]:
+    if (folder / "tagger.onnx").exists() and not (folder / "tagger.npz").exists():
+        raise TfnerError(
+            f"{folder}/tagger.npz, the Keras weights, is missing. int8 exports have none"
+        )
     networks = {}
     for stem, arguments in config.networks.items():
         with reading(folder / CONFIG_FILE):
@@ -39,12 +44,12 @@ def load_networks(folder: Path, config: ModelConfig) -> dict[str, Network]:
 
 
 def keras_run(network: Network) -> Run:
-    specs = {spec.name: spec for spec in network.input_specs()}
+    names = [spec.name for spec in network.input_specs()]
     # Traced once and now, so that threads never trace at the same time.
-    infer = tf.function(network.infer, autograph=False).get_concrete_function(specs)
+    infer = network.inference_function().get_concrete_function()
 
     def run(arrays: Arrays) -> Arrays:
-        outputs = infer({name: tf.constant(arrays[name]) for name in specs})
+        outputs = infer(*(tf.constant(arrays[name]) for name in names))
         return {name: value.numpy() for name, value in outputs.items()}
 
     return run

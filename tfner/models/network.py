@@ -41,6 +41,15 @@ class Network(keras.Model):
             int_spec("lengths", None),
         ]
 
+    def inference_function(self) -> Any:
+        """`infer` as a tf.function of the inputs, by name or in order."""
+        specs = self.input_specs()
+
+        def infer(*arrays: tf.Tensor) -> Tensors:
+            return self.infer({spec.name: array for spec, array in zip(specs, arrays, strict=True)})
+
+        return tf.function(infer, input_signature=specs, autograph=False)
+
     def build(self, input_shape: Any = None) -> None:
         # The sizes come from the settings, so tracing once makes every weight.
         specs = {spec.name: spec for spec in self.input_specs()}

@@ -41,15 +41,16 @@ class Parser(RecurrentNetwork):
 
     def call(self, inputs: Tensors, training: bool = False) -> Tensors:
         states = self.states(inputs, training)
-        following = tf.concat([states[:, 1:], states[:, :1]], axis=1)
+        following = tf.concat(tf.split(states, [1, -1], axis=1)[::-1], axis=1)
         gaps = self.gap_head(self.gap_hidden(tf.concat([states, following], axis=-1)))
-        words = self.word_head(states)
+        distances, gap_chains = tf.split(gaps, [1, -1], axis=-1)
+        pos_tags, word_chains = tf.split(self.word_head(states), [self._pos_count, -1], axis=-1)
         return {
             "states": tf.cast(states, tf.float32),
-            "distances": tf.cast(gaps[..., 0], tf.float32),
-            "pos_tags": words[..., : self._pos_count],
-            "word_chains": words[..., self._pos_count :],
-            "gap_chains": gaps[..., 1:],
+            "distances": tf.cast(tf.squeeze(distances, -1), tf.float32),
+            "pos_tags": pos_tags,
+            "word_chains": word_chains,
+            "gap_chains": gap_chains,
             "entity_tags": self.entity_head(states),
         }
 
@@ -59,7 +60,10 @@ class Parser(RecurrentNetwork):
             name: tf.argmax(outputs[name], -1, tf.int32)
             for name in ("pos_tags", "word_chains", "gap_chains")
         }
-        return {"states": outputs["states"], "distances": outputs["distances"], **best}
+        is_gap = tf.range(tf.shape(inputs["words"])[1]) < inputs["lengths"][:, None] - 1
+        best["gap_chains"] *= tf.cast(is_gap, tf.int32)
+        distances = outputs["distances"] * tf.cast(is_gap, tf.float32)
+        return {"states": outputs["states"], "distances": distances, **best}
 
     def loss_sum(self, batch: Tensors) -> tf.Tensor:
         outputs = self(batch, training=True)

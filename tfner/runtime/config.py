@@ -44,6 +44,7 @@ class ModelConfig:
     language: Literal["en", "zh"]
     labels: tuple[str, ...]
     description: str = ""
+    terms: str = ""
     results: tuple[Result, ...] = ()
     sources: tuple[Credit, ...] = ()
     # The zoo's table, in place of a copy in the folder. A table's name always means the same rows.

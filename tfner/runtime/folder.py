@@ -10,6 +10,7 @@ from tfner.errors import TfnerError
 from tfner.features.lexicon import Lexicon
 from tfner.features.vectors import TABLE_FILES, WordTable
 from tfner.runtime.config import CONFIG_FILE, ModelConfig, read_config
+from tfner.runtime.onnx_backend import onnx_run
 from tfner.runtime.predictors import Predictor, Run, SequencePredictor, TreeParser, TreePredictor
 from tfner.runtime.zoo import ZOO
 
@@ -82,11 +83,39 @@ class Resources:
         return TreePredictor(runs["tagger"], config.network, self.table, self.lexicon, parser)
 
 
-def model_files(folder: Path) -> list[Path]:
-    """The files that a model needs to tag and to train on, wherever they lie."""
-    config = read_config(folder)
-    names = [CONFIG_FILE, LEXICON_FILE, *(f"{PARSER_TABLE}/{name}" for name in TABLE_FILES)]
+def onnx_runs(folder: Path, config: ModelConfig) -> dict[str, Run]:
+    runs = {}
+    for stem in config.networks:
+        with reading(folder / f"{stem}.onnx") as path:
+            runs[stem] = onnx_run(path.read_bytes())
+    return runs
+
+
+def file_names(config: ModelConfig) -> list[str]:
+    """All that a model needs to tag and to train on."""
+    names = [CONFIG_FILE, *TABLE_FILES]
     names += [f"{stem}.{kind}" for stem in config.networks for kind in ("onnx", "npz")]
+    names += [LEXICON_FILE] * (config.architecture == "brnn-cnn")
+    return names + [f"{PARSER_TABLE}/{name}" for name in TABLE_FILES if config.parser_vectors]
+
+
+def model_files(folder: Path) -> dict[str, Path]:
+    """Where each of those files lies. An int8 export has no Keras weights."""
+    config = read_config(folder)
     table = ZOO / config.shared_vectors if config.shared_vectors else folder
-    paths = [*(folder / name for name in names), *(table / name for name in TABLE_FILES)]
-    return [path for path in paths if path.is_file()]
+    paths = {name: (table if name in TABLE_FILES else folder) / name for name in file_names(config)}
+    return {name: path for name, path in paths.items() if path.is_file()}
+
+
+def check_target(folder: Path, overwrite: bool) -> None:
+    """Only an earlier model is ever replaced, and only when the user has said so."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    try:
+        read_config(folder)
+    except TfnerError:
+        raise TfnerError(
+            f"{folder} exists, and is not a tfner model. Choose a new folder"
+        ) from None
+    if not overwrite:
+        raise TfnerError(f"{folder} already holds a model. Pass --overwrite to replace it")

@@ -1,6 +1,6 @@
 """From a batch of token lists to scored spans, through a network on any back end."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -35,22 +35,24 @@ class Predictor(Protocol):
     def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]: ...
 
 
-def predict_all(
+def start_predicting(
     predictor: Predictor, sentences: Sequence[Tokens], trees: Trees, each: Callable[..., Any] = map
-) -> list[Prediction]:
-    """Any number of sentences, in order. `each` maps a function over the batches."""
+) -> Iterator[Prediction]:
+    """Any number of sentences, in order. `each` maps over the batches: a pool's starts at once."""
     lengths = [len(sentence) for sentence in sentences]
     batches = batches_by_length(np.flatnonzero(lengths).tolist(), lengths, BATCH_TOKENS)
 
     def predict(batch: list[int]) -> list[Prediction]:
         return predictor.predict([sentences[i] for i in batch], [trees[i] for i in batch])
 
-    predictions = [Prediction([], [])] * len(sentences)
-    results = (each if len(batches) > 1 else map)(predict, batches)
-    for batch, result in zip(batches, results, strict=True):
-        for index, prediction in zip(batch, result, strict=True):
-            predictions[index] = prediction
-    return predictions
+    def collect(results: Iterator[list[Prediction]]) -> Iterator[Prediction]:
+        predictions = [Prediction([], [])] * len(sentences)
+        for batch, result in zip(batches, results, strict=True):
+            for index, prediction in zip(batch, result, strict=True):
+                predictions[index] = prediction
+        yield from predictions
+
+    return collect((each if len(batches) > 1 else map)(predict, batches))
 
 
 class SequencePredictor:

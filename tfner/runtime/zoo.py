@@ -31,4 +31,13 @@ def resolve(model: str | os.PathLike[str]) -> Path:
             f"Unknown model {os.fspath(model)!r}. The zoo has {', '.join(zoo_names())}; "
             "a model folder or hf://user/repo also works"
         )
+    _refuse_links_out(folder.resolve())
     return folder
+
+
+def _refuse_links_out(folder: Path) -> None:
+    # The Hub's cache links each file of a snapshot to a store of its own.
+    inside = folder.parents[2] if folder.match("models--*/snapshots/*") else folder
+    for path in (*folder.glob("*"), *folder.glob("*/*")) if (folder / CONFIG_FILE).exists() else ():
+        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
+            raise TfnerError(f"{path} links to a file outside the model. Put a copy in its place")

@@ -12,6 +12,7 @@ from tfner.text.spans import Offsets
 WORD_PLACES = ("single", "begin", "middle", "end")
 
 _find_tokens = re.compile(f"[^{SPACE}{INVISIBLE}][{MARKS}]*").finditer
+_find_latin_words = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]+|[0-9\uff10-\uff19]+").finditer
 _has_blank_line = re.compile(BLANK_LINE).search
 _TERMINALS = frozenset("。｡！？!?")
 _CLOSERS = frozenset("”’」』）)》】")
@@ -62,7 +63,6 @@ def word_places(characters: Sequence[str]) -> list[int]:
     return places
 
 
-def inside_latin_word(left: str, right: str) -> bool:
-    """Whether two tokens that touch belong to one Latin word or one number."""
-    pair = fold(left) + fold(right)
-    return pair.isascii() and (pair.isalpha() or pair.isdigit())
+def latin_words(text: str) -> list[Offsets]:
+    """The Latin words and the numbers, at either width."""
+    return [match.span() for match in _find_latin_words(text)]

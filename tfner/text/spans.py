@@ -43,6 +43,16 @@ def to_tokens(spans: Iterable[Span], offsets: Sequence[Offsets]) -> list[Span]:
     return aligned
 
 
+def widen(spans: Iterable[Span], words: Sequence[Offsets]) -> list[Span]:
+    """Moves each edge that lies inside one of the sorted words out to that word's own edge."""
+
+    def around(edge: int) -> Offsets:
+        place = bisect_left(words, (edge,)) - 1
+        return words[place] if place >= 0 and edge < words[place][1] else (edge, edge)
+
+    return [Span(around(start)[0], around(end)[1], label) for start, end, label in spans]
+
+
 def cut_tokens(offsets: Iterable[Offsets], spans: Iterable[Span]) -> list[Offsets]:
     """Splits every token that has the edge of a character span inside it."""
     edges = sorted({edge for span in spans for edge in span[:2]})

@@ -44,13 +44,13 @@ def restore_checkpoint(
             arrays = dict(file)
         record = json.loads(str(arrays["progress"]))
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        raise TfnerError(f"{path} is damaged. Pass --overwrite to start again") from None
+        raise TfnerError(f"{path} is damaged. Replace --resume with --overwrite") from None
     if record["format_version"] > CHECKPOINT_VERSION:
         raise TfnerError(f"{path} has format {record['format_version']}. Upgrade tfner to resume")
     if record["fingerprint"] != fingerprint:
         raise TfnerError(
             f"{path} comes from other data or settings. Repeat the first command with --resume, "
-            "or pass --overwrite to start again"
+            "or replace --resume with --overwrite to start again"
         )
     for name, variable in variables.items():
         variable.assign(arrays[name])

@@ -60,7 +60,10 @@ def read_group(source: Source, path: Path, language: str, with_trees: bool) -> G
         else:
             examples += _split(sentence, pieces, spans)
     if inexact:
-        print(f"{path}: {inexact} spans cut a token and were widened to it", file=sys.stderr)
+        print(
+            f"{path}: {inexact} spans cut a token. Each is widened; of two in one token, the first is kept",
+            file=sys.stderr,
+        )
     final_weight = source.weight if source.final_weight < 0 else source.final_weight
     return Group(examples, source.weight, final_weight)
 

@@ -12,6 +12,7 @@ from tfner.runtime.config import Credit, ModelConfig, Result
 from tfner.runtime.folder import Resources
 from tfner.runtime.zoo import DEFAULT_MODEL, resolve, zoo_names
 from tfner.train.examples import labels_of
+from tfner.train.job import Job
 from tfner.train.recipe import ParserRecipe, Recipe, Source
 from tfner.train.sources import Finder, credits
 from tfner.train.stages import Data, Scores, Trainer
@@ -21,7 +22,6 @@ from tfner.train.vocabulary import read_lexicon, training_words_first
 class Trained(NamedTuple):
     resources: Resources
     networks: dict[str, Network]
-    data: Data
 
 
 class _Parser(NamedTuple):
@@ -29,6 +29,7 @@ class _Parser(NamedTuple):
     table: WordTable
     sources: tuple[Credit, ...]
     results: tuple[Result, ...] = ()
+    terms: str = ""
 
 
 def read_tagger_data(recipe: Recipe, finder: Finder) -> Data:
@@ -53,7 +54,8 @@ def dev_results(scores: Scores, dev: Source | None) -> tuple[Result, ...]:
     )
 
 
-def train_new(recipe: Recipe, finder: Finder, trainer: Trainer) -> Trained:
+def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
+    recipe = job.recipe
     lexicon_paths = [finder.find(name) for name in recipe.lexicons]
     data = read_tagger_data(recipe, finder)
     vectors = finder.table(recipe)
@@ -75,6 +77,7 @@ def train_new(recipe: Recipe, finder: Finder, trainer: Trainer) -> Trained:
         language=recipe.language,
         labels=tuple(labels),
         description=recipe.description,
+        terms=recipe.terms or (parser.terms if parser else ""),
         sources=_merge(credits(recipe.train), parser.sources if parser else ()),
         shared_vectors="glove-english" if recipe.share_vectors else "",
         parser_vectors=bool(parser and not parser.table.equals(table)),
@@ -85,10 +88,11 @@ def train_new(recipe: Recipe, finder: Finder, trainer: Trainer) -> Trained:
         config, table, parser.table if parser and config.parser_vectors else table, lexicon
     )
     networks = {"parser": parser.network} if parser else {}
-    networks["tagger"], scores = trainer.train_tagger(resources, recipe.training, data, networks)
+    training = job.sized_to(data.tokens)
+    networks["tagger"], scores = trainer.train_tagger(resources, training, data, networks)
     results = dev_results(scores, recipe.dev) + (parser.results if parser else ())
     resources.config = replace(config, results=results)
-    return Trained(resources, networks, data)
+    return Trained(resources, networks)
 
 
 def _merge(first: tuple[Credit, ...], second: tuple[Credit, ...]) -> tuple[Credit, ...]:
@@ -124,7 +128,8 @@ def _take_parser(folder: Path) -> _Parser:
     if not resources.config.parser:
         raise TfnerError(f"parser.model: {folder} has no parser")
     network = load_networks(folder, resources.config)["parser"]
-    return _Parser(network, resources.parser_table, resources.config.sources)
+    config = resources.config
+    return _Parser(network, resources.parser_table, config.sources, terms=config.terms)
 
 
 def _tree_arguments(data: Data, parser: _Parser | None) -> dict[str, Any]:

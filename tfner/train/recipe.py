@@ -57,6 +57,7 @@ class Recipe:
     architecture: Literal["brnn-cnn", "twinet", "sequential"]
     language: Literal["en", "zh"] = "en"
     description: str = ""
+    terms: str = ""  # of the weights
     vectors: str = ""
     vector_words: str = ""  # SENNA keeps its words in a file of their own
     share_vectors: bool = False  # refer to the zoo's table, and do not copy it
@@ -74,18 +75,15 @@ class Recipe:
         return parse_table(SETTINGS[self.architecture], defaults | self.network, "network")
 
 
-def read_recipe(path: Path, defaults: dict[str, Any]) -> Recipe:
-    """`defaults` fill in the keys, and the keys of tables, that the file leaves out."""
+def read_recipe(path: Path, defaults: dict[str, Any]) -> tuple[Recipe, frozenset[str]]:
+    """Also gives the keys that the file sets in `training`."""
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        for key, default in defaults.items():
-            given = table.get(key, default)
-            table[key] = default | given if type(given) is type(default) is dict else given
+        table = defaults | tomllib.loads(path.read_text("utf-8-sig"))
         recipe = parse_table(Recipe, table)
         _check(recipe)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise TfnerError(f"{path}: {error}") from None
-    return recipe
+    return recipe, frozenset(table.get("training", ()))
 
 
 def _check(recipe: Recipe) -> None:

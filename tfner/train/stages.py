@@ -36,6 +36,10 @@ class Data:
     def examples(self) -> list[Example]:
         return [example for group in self.groups for example in group.examples]
 
+    @property
+    def tokens(self) -> int:
+        return sum(len(example.tokens) for example in self.examples)
+
 
 @dataclass
 class Trainer:

@@ -17,7 +17,7 @@ from tfner.runtime.predictors import (
     Tokens,
     TreeParser,
     TreePredictor,
-    predict_all,
+    start_predicting,
 )
 from tfner.text.spans import Span
 from tfner.train.examples import Example
@@ -41,7 +41,7 @@ class Task(Protocol):
 
 def predict_spans(predictor: Predictor, examples: Sequence[Example]) -> list[list[Span]]:
     tokens, trees = [e.tokens for e in examples], [e.tree for e in examples]
-    return [prediction.spans for prediction in predict_all(predictor, tokens, trees)]
+    return [prediction.spans for prediction in start_predicting(predictor, tokens, trees)]
 
 
 def _ids(names: Sequence[str]) -> dict[str, int]:

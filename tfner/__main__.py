@@ -1,0 +1,3 @@
+from tfner.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,51 @@
+"""Options that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from tfner.errors import TfnerError
+from tfner.runtime.zoo import DEFAULT_MODEL
+
+MODEL_HELP = "a zoo name, a model folder or hf://user/repo[@revision]"
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (%(default)s)")
+    parser.add_argument("--backend", choices=["onnx", "keras"], default="onnx")
+    parser.add_argument("--threads", type=int, help="CPU threads (all that are allowed)")
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="of the corpus (%(default)s)")
+    parser.add_argument(
+        "--tag-names", metavar="O,B-X,...", default="", help="for ner_tags that are numbers"
+    )
+    parser.add_argument(
+        "--position-digits",
+        action="store_true",
+        help="drop the number after each character, as in the Weibo corpus",
+    )
+    parser.add_argument(
+        "--skip-genre", action="append", default=[], metavar="GENRE", help="such as pt; repeatable"
+    )
+
+
+def corpus_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {
+        "encoding": options.encoding,
+        "tag_names": tuple(name.strip() for name in options.tag_names.split(",") if name),
+        "position_digits": options.position_digits,
+        "skip_genres": tuple(options.skip_genre),
+    }
+
+
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace an earlier result")
+
+
+def refuse_existing(path: Path, overwrite: bool) -> None:
+    if path.is_dir():
+        raise TfnerError(f"{path} is a folder. Name a file")
+    if path.exists() and path.stat().st_size and not overwrite:
+        raise TfnerError(f"{path} exists. Pass --overwrite to replace it")

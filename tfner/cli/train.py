@@ -1,0 +1,61 @@
+"""Train a model from a recipe, or fine-tune one on your own data."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+from tfner.cli.options import MODEL_HELP, add_corpus_options, add_overwrite, corpus_options
+from tfner.errors import TfnerError, require_train_extra
+from tfner.train.job import Job, plan
+from tfner.train.recipe import Source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recipe", nargs="?", type=Path, metavar="RECIPE.toml")
+    add("--from", dest="base", metavar="MODEL", help=f"start from {MODEL_HELP}")
+    add("--train", nargs="+", action="extend", default=[], type=Path, metavar="DATA")
+    add("--dev", type=Path, metavar="DATA", help="(a tenth of the training data)")
+    add("--output", type=Path, metavar="DIR", help="(with a recipe: trained/NAME)")
+    add("--data", type=Path, default=Path(), metavar="DIR", help="where the recipe's paths start")
+    add("--keep-labels", action="store_true", help="with --from, add to the model's labels")
+    add("--epochs", type=int, help="in place of the recipe's")
+    add("--seed", type=int, help="in place of the recipe's")
+    add("--resume", action="store_true", help="go on from the last checkpoint")
+    add_overwrite(parser)
+    add_corpus_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    if not options.recipe and not (options.train and options.output):
+        raise TfnerError("Give a recipe, or --train DATA and --output DIR")
+    if options.keep_labels and not options.base:
+        raise TfnerError("--keep-labels needs --from MODEL")
+
+    def source(path: Path) -> Source:
+        if not path.exists() and not (options.data / path).exists():
+            raise TfnerError(f"{path} does not exist")
+        return Source(
+            path=str(path.absolute() if path.exists() else path), **corpus_options(options)
+        )
+
+    overrides = {"epochs": options.epochs, "seed": options.seed}
+    job: Job = plan(
+        recipe_path=options.recipe,
+        base=options.base,
+        train=[source(path) for path in options.train],
+        dev=source(options.dev) if options.dev else None,
+        training={key: value for key, value in overrides.items() if value is not None},
+        data=options.data,
+        output=options.output,
+        keep_labels=options.keep_labels,
+    )
+    if job.prepare(resume=options.resume, overwrite=options.overwrite):
+        require_train_extra("Training")
+        # TensorFlow leaves oneDNN off on older x86 CPUs, where it still trains twice as fast.
+        if platform.machine() in ("x86_64", "AMD64"):
+            os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+        from tfner.train.running import run_job
+
+        run_job(job)

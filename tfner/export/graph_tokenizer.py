@@ -1,0 +1,113 @@
+"""text/english.py's tokens and sentences as TensorFlow operations, from the same patterns."""
+
+import re
+from typing import NamedTuple
+
+import tensorflow as tf
+import tensorflow_text
+
+from tfner.text import MAX_SENTENCE_TOKENS, characters, english
+
+_ANY = r"[\s\S]*"
+
+
+class Tokens(NamedTuple):
+    """One entry a token, over all the texts. Offsets count bytes."""
+
+    words: tf.Tensor
+    documents: tf.Tensor
+    starts: tf.Tensor
+    ends: tf.Tensor
+
+
+def tokenize(texts: tf.Tensor) -> tuple[Tokens, tf.Tensor]:
+    """The tokens, and whether each begins a sentence."""
+    pieces, starts, ends = tensorflow_text.regex_split_with_offsets(texts, english.TOKEN, _ANY)
+    tokens = Tokens(pieces.values, pieces.value_rowids(), starts.values, ends.values)
+    is_gap = _is(tokens.words, f"[{characters.SPACE}{characters.INVISIBLE}]*")
+    tokens = Tokens(*(tf.boolean_mask(column, ~is_gap) for column in tokens))
+    cuts = _length(tf.strings.regex_replace(tokens.words, english.CLITIC, ""))
+    for word, cut in english.FUSED.items():
+        cuts = tf.where(tf.equal(tokens.words, word), tf.constant(cut, tf.int64), cuts)
+    tokens, _ = _split(texts, tokens, cuts)
+
+    begins = _sentence_starts(texts, tokens)
+    ends_sentence = tf.roll(begins, -1, 0)
+    lends_period = ends_sentence & _is(tokens.words, english.FINAL_ABBREVIATION)
+    tokens, kept = _split(texts, tokens, _length(tokens.words) - tf.cast(lends_period, tf.int64))
+    begins = tf.boolean_mask(tf.stack([begins, tf.zeros_like(begins)], 1), kept)
+    places = tf.range(tf.size(begins))
+    firsts = tf.gather(tf.boolean_mask(places, begins), tf.cumsum(tf.cast(begins, tf.int32)) - 1)
+    return tokens, tf.equal((places - firsts) % MAX_SENTENCE_TOKENS, 0)
+
+
+def normalize(words: tf.Tensor) -> tf.Tensor:
+    words = tensorflow_text.normalize_utf8(words, "NFKC")
+    for character, alias in characters.CHARACTER_ALIASES.items():
+        words = tf.strings.regex_replace(words, character, alias)
+    for token, alias in characters.TOKEN_ALIASES.items():
+        words = tf.where(tf.equal(words, token), alias, words)
+    return words
+
+
+def strip_accents(words: tf.Tensor) -> tf.Tensor:
+    decomposed = tensorflow_text.normalize_utf8(words, "NFD")
+    return tf.strings.regex_replace(decomposed, characters.ACCENTS, "")
+
+
+def substrings(
+    texts: tf.Tensor, documents: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor
+) -> tf.Tensor:
+    # From one joined string: gathering the texts would copy a document for each of its tokens.
+    bases = tf.gather(tf.cumsum(_length(texts), exclusive=True), documents)
+    joined = tf.strings.reduce_join(texts)[None]
+    return tf.strings.substr(joined, bases + starts, tf.maximum(ends - starts, 0))
+
+
+def code_points(texts: tf.Tensor, documents: tf.Tensor, offsets: tf.Tensor) -> tf.Tensor:
+    """Byte offsets as Python counts them."""
+    values = tf.io.decode_raw(tf.strings.reduce_join(texts), tf.uint8)
+    counts = tf.pad(tf.cumsum(tf.cast((values < 0x80) | (values >= 0xC0), tf.int64)), [[1, 0]])
+    bases = tf.gather(tf.cumsum(_length(texts), exclusive=True), documents)
+    return tf.gather(counts, bases + offsets) - tf.gather(counts, bases)
+
+
+def _is(words: tf.Tensor, pattern: str) -> tf.Tensor:
+    return tf.strings.regex_full_match(words, pattern)
+
+
+def _length(words: tf.Tensor) -> tf.Tensor:
+    return tf.cast(tf.strings.length(words), tf.int64)
+
+
+def _split(texts: tf.Tensor, tokens: Tokens, cuts: tf.Tensor) -> tuple[Tokens, tf.Tensor]:
+    """Cuts each token in two, and says which of the `[token, 2]` parts were not empty."""
+    middles = tokens.starts + cuts
+    starts, ends = tf.stack([tokens.starts, middles], 1), tf.stack([middles, tokens.ends], 1)
+    kept = starts < ends
+    columns = [
+        tf.boolean_mask(c, kept) for c in (tf.stack([tokens.documents] * 2, 1), starts, ends)
+    ]
+    return Tokens(substrings(texts, *columns), *columns), kept
+
+
+def _sentence_starts(texts: tf.Tensor, tokens: Tokens) -> tf.Tensor:
+    def before(values: tf.Tensor, steps: int = 1) -> tf.Tensor:
+        return tf.roll(values, steps, 0)
+
+    words, documents, starts, ends = tokens
+    is_first = tf.not_equal(documents, before(documents)) | tf.equal(tf.range(tf.size(words)), 0)
+    gaps = substrings(texts, documents, tf.where(is_first, starts, before(ends)), starts)
+    spaced = tf.not_equal(gaps, "")
+    is_starter = _is(words, "|".join(map(re.escape, sorted(english.STARTERS))))
+    continues = _is(words, f"(?:{english.CONTINUATION}){_ANY}")
+    terminal, closer = _is(words, english.TERMINAL), _is(words, english.CLOSER)
+    dotted = _is(words, rf"{_ANY}\.")
+    follows_end = tf.zeros_like(spaced)
+    for steps in range(english.MAX_CLOSERS + 1, 0, -1):
+        past_closer = before(~spaced & ~is_first, steps) & follows_end
+        otherwise = tf.where(before(closer, steps), past_closer, before(dotted, steps) & is_starter)
+        follows_end = tf.where(before(terminal, steps), ~continues, otherwise)
+    blank = _is(gaps, f"{_ANY}(?:{characters.BLANK_LINE}){_ANY}")
+    new_line = _is(gaps, f"{_ANY}[\r\n]{_ANY}")
+    return is_first | blank | (new_line & is_starter) | (spaced & follows_end)

@@ -1,0 +1,52 @@
+"""`tfner export --format onnx`, and the graphs that training saves."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import onnx
+
+from tfner.corpus.schemes import tag_names
+from tfner.export.card import write_card
+from tfner.export.checking import check_close, check_runs, token_samples
+from tfner.export.int8 import quantize
+from tfner.export.onnx_graphs import to_onnx
+from tfner.export.portable import copy_model
+from tfner.export.single_file import SINGLE_FILE, with_tables
+from tfner.files import staged
+from tfner.models.loading import keras_run, load_networks
+from tfner.models.network import Network
+from tfner.runtime.folder import Resources
+from tfner.runtime.onnx_backend import onnx_run
+
+
+def write_graphs(
+    folder: Path, resources: Resources, networks: Mapping[str, Network], *, int8: bool = False
+) -> None:
+    runs = {}
+    for stem, network in networks.items():
+        model = to_onnx(network)
+        if int8:
+            quantize(model.graph, len(tag_names(resources.config.labels)))
+        path = folder / f"{stem}.onnx"
+        path.write_bytes(model.SerializeToString())
+        runs[stem] = onnx_run(path.read_bytes())
+    check_runs(resources, networks, runs, int8=int8)
+
+
+def export_onnx(source: Path, target: Path, *, int8: bool) -> None:
+    resources = Resources.read(source)
+    networks = load_networks(source, resources.config)
+    with staged(target) as draft:
+        config = copy_model(source, draft, without=(".onnx", ".npz") if int8 else (".onnx",))
+        write_graphs(draft, resources, networks, int8=int8)
+        write_card(draft, config, target.name)
+        if config.architecture == "brnn-cnn":
+            return
+        single = with_tables(onnx.load(draft / "tagger.onnx"), resources).SerializeToString()
+        (draft / SINGLE_FILE).write_bytes(single)
+        inputs, expected = token_samples(resources, keras_run(networks["tagger"]))
+        actual = onnx_run(single)(inputs)
+        present = np.not_equal(inputs["tokens"], "")
+        for name, values in expected.items():
+            check_close(f"{SINGLE_FILE} {name}", values[present], actual[name][present], int8=int8)

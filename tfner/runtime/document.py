@@ -1,0 +1,48 @@
+"""The results of tagging."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from tfner.runtime import pictures
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """`document.text[start:end] == text`. `score` is the probability of this span and label."""
+
+    text: str
+    label: str
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and its entities, which are in order and never overlap."""
+
+    text: str
+    entities: tuple[Entity, ...]
+    _trees: tuple[pictures.JudgedTree, ...] = field(default=(), repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        entities = [
+            {"text": e.text, "label": e.label, "start": e.start, "end": e.end, "score": e.score}
+            for e in self.entities
+        ]
+        return {"text": self.text, "entities": entities}
+
+    def to_html(self) -> str:
+        """A whole page. It has the trees too, if the document came from `Tagger.explain`."""
+        return pictures.PAGE_START + self._repr_html_() + pictures.PAGE_END
+
+    def show(self) -> None:
+        """Prints the text with its entities marked, in colour on a terminal."""
+        coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        print(pictures.terminal_text(self.text, self.entities, coloured))
+
+    def _repr_html_(self) -> str:
+        trees = map(pictures.tree_html, self._trees)
+        return pictures.text_html(self.text, self.entities) + "".join(trees)

@@ -1,0 +1,62 @@
+"""Runs a stream of documents through a predictor, a window of sentences at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from tfner.runtime.predictors import Prediction, Predictor, start_predicting
+from tfner.text.spans import Offsets
+from tfner.trees.binary import BinaryTree
+
+# Enough to sort into batches of even length, and little enough to keep memory flat.
+_WINDOW_TOKENS = 30_000
+_WINDOW_CHARACTERS = 1_000_000
+_DOCUMENT_COST = 8  # in tokens, so that a run of empty documents fills a window too
+
+
+class Piece(NamedTuple):
+    """A sentence of `text`, or, with no offsets, the mark that follows its last."""
+
+    text: str
+    offsets: list[Offsets]
+    tree: BinaryTree | None = None
+
+
+def predict_stream(
+    predictor: Predictor, pieces: Iterable[Piece], threads: int
+) -> Iterator[tuple[Piece, Prediction]]:
+    # A pool for each call keeps the tagger free of state, and safe to use after a fork.
+    with ThreadPoolExecutor(threads) as pool:
+        each: Callable[..., Any] = pool.map if threads > 1 else map
+        running: Iterator[tuple[Piece, Prediction]] = iter(())
+        for window, error in _windows(pieces):
+            tokens = [[text[start:end] for start, end in offsets] for text, offsets, _ in window]
+            started = start_predicting(predictor, tokens, [piece.tree for piece in window], each)
+            # The pool works on this window while the last is read and the next is tokenized.
+            yield from running
+            running = zip(window, started, strict=True)
+            if error or threads == 1:
+                yield from running
+                running = iter(())
+            if error:
+                raise error
+        yield from running
+
+
+def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception | None]]:
+    """If the input fails, what came before the failure is still tagged."""
+    window: list[Piece] = []
+    tokens = characters = 0
+    try:
+        for piece in pieces:
+            window.append(piece)
+            tokens += len(piece.offsets) or _DOCUMENT_COST
+            characters += 0 if piece.offsets else len(piece.text)
+            if tokens >= _WINDOW_TOKENS or characters >= _WINDOW_CHARACTERS:
+                yield window, None
+                window = []
+                tokens = characters = 0
+    except Exception as error:
+        yield window, error
+    else:
+        yield window, None

@@ -1,0 +1,181 @@
+"""The Tagger: from texts or tokens to Documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from tfner.errors import TfnerError
+from tfner.runtime.config import ModelConfig
+from tfner.runtime.document import Document, Entity
+from tfner.runtime.pictures import JudgedTree
+from tfner.runtime.predictors import Prediction, Predictor
+from tfner.runtime.streaming import Piece, predict_stream
+from tfner.text import TOKEN_SEPARATORS, chinese, split_sentences, tokenize
+from tfner.text.spans import Offsets, Span, join_tokens, to_characters, widen
+from tfner.trees.binary import binarize
+
+if TYPE_CHECKING:
+    from nltk import Tree
+
+_SCORE_DIGITS = 4
+
+
+class Tagger:
+    """Made by `tfner.load`. One tagger may be shared between threads."""
+
+    def __init__(self, config: ModelConfig, predictor: Predictor, threads: int, model: Any) -> None:
+        self._config = config
+        self._predictor = predictor
+        self._threads = threads
+        self._model = model
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._config.labels
+
+    @property
+    def language(self) -> str:
+        return self._config.language
+
+    @property
+    def model(self) -> Any:
+        """The keras.Model, if the tagger was loaded with `backend="keras"`."""
+        if self._model is None:
+            raise AttributeError('The Keras model needs tfner.load(name, backend="keras")')
+        return self._model
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self._config.architecture}, {self.language}, {len(self.labels)} labels>"
+
+    def __call__(self, text: str) -> Document:
+        (document,) = self._documents(self._text_pieces([text]))
+        return document
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
+        """One Document for each text, in order. It reads ahead by up to 60,000 tokens."""
+        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+            raise TypeError("pipe takes an iterable of strings. For one string, call tagger(text)")
+        return self._documents(self._text_pieces(texts))
+
+    def explain(self, text: str) -> Document:
+        """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
+        if self._config.architecture != "brnn-cnn":
+            raise TfnerError(f"Only brnn-cnn has trees to draw, not {self._config.architecture}")
+        (document,) = self._documents(self._text_pieces([text]), keep_trees=True)
+        return document
+
+    def tag_tokens(
+        self, sentences: Iterable[Sequence[str]], trees: "Iterable[Tree | None] | None" = None
+    ) -> list[Document]:
+        """One Document for each sentence, over its tokens joined by a space (Chinese: nothing).
+
+        BRNN-CNN uses the nltk `trees`, and parses any sentence whose tree is None.
+        """
+        sentences = _checked_sentences(sentences)
+        if trees is None:
+            self._require_parser()
+        given = [None] * len(sentences) if trees is None else list(trees)
+        if hasattr(trees, "label") or not all(t is None or hasattr(t, "label") for t in given):
+            raise TypeError("trees must be a list with an nltk.Tree, or None, for each sentence")
+        if len(given) != len(sentences):
+            raise TfnerError(f"There are {len(sentences)} sentences but {len(given)} trees")
+        joined = [join_tokens(tokens, TOKEN_SEPARATORS[self.language]) for tokens in sentences]
+        pieces = (
+            piece
+            for number, ((text, offsets), tree) in enumerate(zip(joined, given, strict=True))
+            for piece in self._token_pieces(number, text, offsets, tree)
+        )
+        return list(self._documents(pieces, caller_tokens=(offsets for _, offsets in joined)))
+
+    def _require_parser(self) -> None:
+        if self._config.architecture == "brnn-cnn" and not self._config.parser:
+            raise TfnerError("This model has no parser. Pass trees: tag_tokens(sentences, trees)")
+
+    def _text_pieces(self, texts: Iterable[str]) -> Iterator[Piece]:
+        self._require_parser()
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(
+                    f"tagger(text) takes one str, not {type(text).__name__}. Use "
+                    "tagger.pipe(texts) for many, tagger.tag_tokens(sentences) for lists of "
+                    "tokens, and .decode() on bytes"
+                )
+            for offsets in split_sentences(text, self.language):
+                yield Piece(text, offsets)
+            yield Piece(text, [])
+
+    def _token_pieces(
+        self, number: int, text: str, offsets: list[Offsets], tree: "Tree | None"
+    ) -> Iterator[Piece]:
+        binary = None
+        if self.language == "zh":
+            offsets = tokenize(text, "zh")
+        elif offsets and tree is not None and self._config.architecture == "brnn-cnn":
+            binary = binarize(tree)
+            if binary[0].end != len(offsets):
+                raise TfnerError(
+                    f"Sentence {number} has {len(offsets)} tokens, "
+                    f"but its tree has {binary[0].end} leaves"
+                )
+        else:
+            offsets = [(start, end) for start, end in offsets if text[start:end].strip()]
+        if offsets:
+            yield Piece(text, offsets, binary)
+        yield Piece(text, [])
+
+    def _documents(
+        self,
+        pieces: Iterable[Piece],
+        *,
+        caller_tokens: Iterator[list[Offsets]] | None = None,
+        keep_trees: bool = False,
+    ) -> Iterator[Document]:
+        spans: list[Span] = []
+        scores: list[float] = []
+        trees: list[JudgedTree] = []
+        for piece, prediction in predict_stream(self._predictor, pieces, self._threads):
+            if piece.offsets:
+                spans += to_characters(prediction.spans, piece.offsets)
+                scores += prediction.scores
+                if keep_trees:
+                    trees.append(self._judge(piece, prediction))
+                continue
+            if self.language == "zh":
+                # The model reads characters, but an entity holds whole words.
+                words = next(caller_tokens) if caller_tokens else chinese.latin_words(piece.text)
+                spans = widen(spans, words)
+            yield Document(piece.text, tuple(_entities(piece.text, spans, scores)), tuple(trees))
+            spans, scores, trees = [], [], []
+
+    def _judge(self, piece: Piece, prediction: Prediction) -> JudgedTree:
+        assert prediction.tree and prediction.probabilities is not None
+        verdicts = [
+            (self.labels[row[1:].argmax()], float(row[1:].max()), bool(row.argmax()))
+            for row in prediction.probabilities
+        ]
+        words = [piece.text[start:end] for start, end in piece.offsets]
+        return JudgedTree(words, prediction.tree, verdicts)
+
+
+def _entities(text: str, spans: list[Span], scores: list[float]) -> Iterator[Entity]:
+    covered = 0
+    for (start, end, label), score in zip(spans, scores, strict=True):
+        # A caller's own tokens may hold white space, and two spans may widen to the same word.
+        padded = text[start:end]
+        if (found := padded.strip()) and start >= covered:
+            start += len(padded) - len(padded.lstrip())
+            covered = start + len(found)
+            yield Entity(found, label, start, covered, round(score, _SCORE_DIGITS))
+
+
+def _checked_sentences(sentences: Any) -> list[Sequence[str]]:
+    def is_listed(value: Any) -> bool:
+        return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+    if is_listed(sentences):
+        lists: list[Any] = [list(tokens) if is_listed(tokens) else [None] for tokens in sentences]
+        if all(isinstance(token, str) for tokens in lists for token in tokens):
+            return lists
+    raise TypeError(
+        'tag_tokens takes a list of sentences, each a list of strings: [["Maria", "left"]]. '
+        "For raw text, call tagger(text)"
+    )

@@ -1,0 +1,5 @@
+import sys
+
+from tfner.cli import main
+
+raise SystemExit(main(["train", *sys.argv[1:]]))

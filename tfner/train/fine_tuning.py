@@ -1,0 +1,135 @@
+"""Trains an existing model on new data, whose labels may differ."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tfner.corpus.scoring import score_labels
+from tfner.errors import TfnerError
+from tfner.features import Array, Arrays
+from tfner.models.loading import keras_run, load_networks
+from tfner.models.network import Network
+from tfner.runtime.folder import Resources, onnx_runs
+from tfner.runtime.pictures import printable
+from tfner.runtime.predictors import Predictor
+from tfner.train.examples import Example, Group, labels_of
+from tfner.train.from_scratch import Trained, dev_results, read_tagger_data
+from tfner.train.job import Job
+from tfner.train.rehearsal import add_old_labels, rehearsal_examples
+from tfner.train.sources import Finder, credits
+from tfner.train.stages import Trainer
+from tfner.train.tasks import predict_spans
+
+_LEASH = float(os.environ.get("LEASH", 0.9))
+_REHEARSAL = float(os.environ.get("REH", 1))
+
+
+def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
+    assert job.base
+    recipe, old = job.recipe, Resources.read(job.base)
+    if old.config.architecture == "brnn-cnn" and not old.config.parser and recipe.trees != "given":
+        raise TfnerError(f'{job.base} has no parser. Use a recipe with trees = "given"')
+    networks = load_networks(job.base, old.config)
+    runs = onnx_runs(job.base, old.config)
+    before = old.predictor(runs)
+    data = read_tagger_data(recipe, finder)
+    training = job.sized_to(data.tokens)
+    labels, marked_in_dev = labels_of(data.examples), labels_of(data.dev)
+    if job.keep_labels:
+        labels = [
+            *old.config.labels,
+            *(label for label in labels if label not in old.config.labels),
+        ]
+        sources = {label: label for label in old.config.labels}
+        reminders = rehearsal_examples(before, old.table, recipe.language, data.examples)
+        weight = _REHEARSAL * data.tokens / sum(len(example.tokens) for example in reminders)
+        data.groups = [g._replace(examples=add_old_labels(before, g.examples)) for g in data.groups]
+        data.groups.append(Group(reminders, weight, weight))
+        data.dev = add_old_labels(before, data.dev)
+    else:
+        sources = _closest_labels(before, data.examples) | {
+            label: label for label in old.config.labels
+        }
+    places = [
+        old.config.labels.index(sources[label]) if label in sources else -1 for label in labels
+    ]
+
+    def initialize(network: Network) -> None:
+        _inherit(network, networks["tagger"].weight_arrays(), places, leashed=job.keep_labels)
+
+    own = credits(recipe.train)
+    trained_on = ", ".join(credit.name for credit in own)
+    config = replace(
+        old.config,
+        labels=tuple(labels),
+        description=recipe.description or f"Fine-tuned on {trained_on}, from an earlier model.",
+        terms=recipe.terms or old.config.terms,
+        sources=tuple(dict.fromkeys(own + old.config.sources)),
+        shared_vectors="",
+        network=old.config.network | {"labels": labels},
+    )
+    new = replace(old, config=config)
+    tagger, scores = trainer.train_tagger(new, training, data, networks, initialize)
+    results = dev_results(scores, recipe.dev)
+    if job.keep_labels:
+        note = "old labels that the data does not mark are model-labelled"
+        results = tuple(replace(result, note=f"{result.note}; {note}") for result in results)
+        after = new.predictor(runs | {"tagger": keras_run(tagger)})
+        _report(before, after, data.dev, labels, marked_in_dev)
+    new.config = replace(config, results=results)
+    return Trained(new, networks | {"tagger": tagger})
+
+
+def _closest_labels(predictor: Predictor, examples: Sequence[Example]) -> dict[str, str]:
+    """For each new label, the old one that the model most often gives to the same spans."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    some = examples[:: 1 + len(examples) // 5000]
+    for example, found in zip(some, predict_spans(predictor, some), strict=True):
+        old = {span[:2]: span.label for span in found}
+        pairs.update((s.label, old[s[:2]]) for s in example.spans or [] if s[:2] in old)
+    return dict(pair for pair, _ in reversed(pairs.most_common()))
+
+
+def _inherit(network: Network, old: Arrays, places: list[int], *, leashed: bool) -> None:
+    """`places` has, for each label, the old label whose outputs it starts from, or -1."""
+    width = (network.projection.units - 1) // len(places)  # outputs for each label
+    outputs = np.array(
+        [0, *(p * width + k + 1 if p >= 0 else -1 for p in places for k in range(width))]
+    )
+    for name, weight in network.named_weights().items():
+        values, is_old = old[name], np.True_
+        if name == "crf/transitions":
+            values, is_old = values[outputs][:, outputs], np.outer(outputs >= 0, outputs >= 0)
+        elif name.startswith(("crf/", "projection/")):
+            values, is_old = values[..., outputs], outputs >= 0
+        start = np.where(is_old, values, np.float32(0))
+        weight.assign(start)
+        if leashed:
+            weight.constraint = _leash(start, np.where(is_old, _LEASH, 1).astype(np.float32))
+
+
+def _leash(start: Array, share: Array) -> Any:
+    """After each step, a weight keeps only this share of its distance from where it began."""
+    return lambda weight: (weight - start) * share + start
+
+
+def _report(
+    before: Predictor, after: Predictor, dev: list[Example], labels: list[str], marked: list[str]
+) -> None:
+    gold = [example.spans or [] for example in dev]
+    scores = [score_labels(gold, predict_spans(predictor, dev)) for predictor in (before, after)]
+    width = max(map(len, [*labels, "dev F1"]))
+    lines = [f"{'dev F1':{width}}  before   after"]
+    for label in labels:
+        cells = [
+            f"{100 * s[label].f1:6.1f}" if label in s and s[label].gold else "     -"
+            for s in scores
+        ]
+        lines.append(f"{label:{width}}  {'  '.join(cells)}{'' if label in marked else '  *'}")
+    lines.append("* Not marked in the dev data: scored against the old model's own labels.")
+    print(printable("\n".join(lines)), file=sys.stdout)

@@ -24,6 +24,5 @@ def run(options: argparse.Namespace) -> None:
         print(f"  language  {config.language}")
         print(f"  labels    {' '.join(config.labels)}")
         print(f"  test F1   {', '.join(scores)}")
-        print(
-            f"  size      {size:.0f} MB{', with the shared word table' * bool(config.shared_vectors)}"
-        )
+        shared = ", with the shared word table" if config.shared_vectors else ""
+        print(f"  size      {size:.0f} MB{shared}")

@@ -131,8 +131,8 @@ def _find_columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:
             len(cells) <= max(token_column, tag_column) or len(cells) > width > 1 > nested
         ):
             raise TfnerError(
-                f"{name}:{number}: {len(cells)} columns, where the file has {width}. Each line needs "
-                "a token and a tag; if a token holds a space, separate the columns with tabs"
+                f"{name}:{number}: {len(cells)} columns, where the file has {width}. Each line "
+                "needs a token and a tag; if a token holds a space, separate the columns with tabs"
             )
     return rows, token_column, tag_column
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-# Saved in every model. A change to the arrays of any sentence needs a new number, and the old rules.
+# Saved in every model. A change to any sentence's arrays needs a new number, and the old rules.
 FEATURES_VERSION = 1
 
 Array = np.ndarray[Any, Any]

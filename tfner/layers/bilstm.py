@@ -1,6 +1,6 @@
-"""A bidirectional LSTM with its gradient written out, which trains twice as fast as Keras' on a CPU.
+"""A bidirectional LSTM with its gradient written out, so that the large products leave the loop.
 
-TensorFlow's fused BlockLSTMV2 is no way out: its registered gradient reads the gates in the wrong order.
+TensorFlow's fused BlockLSTMV2 will not do: its gradient reads the gates in the wrong order.
 """
 
 from typing import Any

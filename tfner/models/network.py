@@ -70,7 +70,7 @@ class Network(keras.Model):
         return {**json.loads(self._sizes), **asdict(self.settings)}
 
     def named_weights(self) -> dict[str, keras.Variable]:
-        """Weights by their layers' names, which unlike Keras' paths do not depend on build order."""
+        """Weights by their layers' names. Keras' own paths depend on the order of building."""
 
         def walk(layer: keras.layers.Layer, prefix: str) -> dict[str, keras.Variable]:
             own = {prefix + weight.name: weight for weight in layer._trainable_variables}

@@ -17,10 +17,20 @@ _LETTER = (
 _RUN = f"[0-9{_LETTER}]+"
 _WORD = f"{_RUN}(?:['\u2019\u00ad\u200c\u200d\u2060_]{_RUN})*"
 
-_ABBREVIATIONS = ["Mr", "Mrs", "Ms", "Messrs", "Dr", "Drs", "Prof", "Rev", "Fr", "Hon", "Pres", "Gov", "Sen", "Sens", "Rep", "Reps", "Gen", "Col", "Maj", "Capt", "Lt", "Sgt", "Cpl", "Adm", "Cmdr", "Brig", "Supt", "Insp", "Jr", "Sr", "St", "Ste", "Mt", "Ft", "Ave", "Blvd", "Rd", "Corp", "Inc", "Co", "Cos", "Ltd", "Bros", "Pty", "Bhd", "Dept", "Univ", "Assn", "Mfg", "Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sept", "Sep", "Oct", "Nov", "Dec", "Ala", "Ariz", "Ark", "Calif", "Colo", "Conn", "Del", "Fla", "Ga", "Ill", "Ind", "Kan", "Kans", "Ky", "La", "Md", "Mass", "Mich", "Minn", "Miss", "Mo", "Mont", "Neb", "Nev", "Okla", "Ore", "Pa", "Tenn", "Tex", "Va", "Vt", "Wash", "Wis", "Wyo", "W.Va", "Ont", "Ph.D", "No", "Nos", "Vol", "Fig", "vs", "v", "etc", "approx", "ft", "oz", "lb"]
+_ABBREVIATIONS = """
+    Mr Mrs Ms Messrs Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Maj Capt Lt Sgt Cpl
+    Adm Cmdr Brig Supt Insp Jr Sr St Ste Mt Ft Ave Blvd Rd Corp Inc Co Cos Ltd Bros Pty Bhd Dept
+    Univ Assn Mfg Jan Feb Mar Apr Jun Jul Aug Sept Sep Oct Nov Dec Ala Ariz Ark Calif Colo Conn Del
+    Fla Ga Ill Ind Kan Kans Ky La Md Mass Mich Minn Miss Mo Mont Neb Nev Okla Ore Pa Tenn Tex Va Vt
+    Wash Wis Wyo W.Va Ont Ph.D No Nos Vol Fig vs v etc approx ft oz lb
+""".split()
 # Headlines and chat: the forms that are not also words.
-_ANY_CASE = ["mr", "mrs", "ms", "dr", "prof", "sen", "gov", "jr", "st", "corp", "inc", "co", "ltd", "jan", "feb", "aug", "sept", "oct", "nov", "dec"]
-_BOUND_PREFIXES = ["agro", "ante", "anti", "arch", "bi", "bio", "co", "counter", "cross", "cyber", "de", "e", "eco", "ex", "extra", "hyper", "inter", "intra", "macro", "mega", "micro", "mid", "mini", "multi", "neo", "non", "pan", "para", "post", "pre", "pro", "pseudo", "quasi", "re", "semi", "sub", "super", "tri", "ultra", "un", "uni", "vice", "x"]
+_ANY_CASE = "mr mrs ms dr prof sen gov jr st corp inc co ltd jan feb aug sept oct nov dec".split()
+_BOUND_PREFIXES = """
+    agro ante anti arch bi bio co counter cross cyber de e eco ex extra hyper inter intra macro mega
+    micro mid mini multi neo non pan para post pre pro pseudo quasi re semi sub super tri ultra un
+    uni vice x
+""".split()
 
 
 def _any_of(words: list[str]) -> str:
@@ -63,7 +73,11 @@ MAX_CLOSERS = 3
 CONTINUATION = "[a-z,;:.!?)\\]}\u201d]|-R[RCS]B-"
 # After an abbreviation or a single line end, only these words begin a sentence.
 STARTERS = frozenset(
-    ["The", "This", "That", "These", "Those", "There", "He", "She", "It", "They", "We", "You", "His", "Her", "Its", "Their", "Our", "My", "But", "And", "However", "Meanwhile", "Yet", "So", "Then", "In", "On", "At", "For", "After", "Before", "When", "While", "If", "As", "Although", "Some", "Many", "Most", "What", "Why", "How", "An"]
+    """
+    The This That These Those There He She It They We You His Her Its Their Our My But And However
+    Meanwhile Yet So Then In On At For After Before When While If As Although Some Many Most What
+    Why How An
+    """.split()
 )
 
 # OntoNotes reads the period of a sentence's last "Inc." as the sentence's own, but not of "U.S."

@@ -61,7 +61,8 @@ def read_group(source: Source, path: Path, language: str, with_trees: bool) -> G
             examples += _split(sentence, pieces, spans)
     if inexact:
         print(
-            f"{path}: {inexact} spans cut a token. Each is widened; of two in one token, the first is kept",
+            f"{path}: {inexact} spans cut a token. Each is widened to it; "
+            "of two in one token, the first is kept",
             file=sys.stderr,
         )
     final_weight = source.weight if source.final_weight < 0 else source.final_weight

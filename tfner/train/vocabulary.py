@@ -19,7 +19,7 @@ _MIN_PHRASE_PRECISION = 0.1
 def training_words_first(
     table: WordTable, examples: Sequence[Example], language: str
 ) -> tuple[WordTable, int]:
-    """A table that starts with the training words, new ones as zeros, and the rows that they fill."""
+    """A table that starts with the training words, new ones as zeros, and their count."""
     counts: Counter[str] = Counter()
     for token, count in Counter(token for e in examples for token in e.tokens).items():
         counts[table_key(token, language)] += count

@@ -140,21 +140,29 @@ class ParserTask:
         return words.arrays | targets
 
     def evaluate(self, examples: Sequence[Example]) -> dict[str, float]:
-        lengths = [len(example.tokens) for example in examples]
-        pairs: list[tuple[Example, BinaryTree]] = []
-        for batch in batches_by_length(range(len(examples)), lengths, BATCH_TOKENS):
-            chosen = [examples[index] for index in batch]
-            trees, _ = self._parser.parse(self.featurize([e.tokens for e in chosen]).arrays)
-            pairs += zip(chosen, trees, strict=True)
-        gold = [(example.tree, tree) for example, tree in pairs if example.tree]
-        scores = {"bracket_f1": score(*zip(*(map(_brackets, p) for p in gold), strict=True)).f1}
-        covered = [
-            span[:2] in constituents
-            for example, tree in pairs
-            for constituents in [{node[1:3] for node in tree}]
-            for span in example.spans or []
-        ]
-        return scores | ({"entity_coverage": float(np.mean(covered))} if covered else {})
+        return parser_scores(examples, parse_all(self._parser, [e.tokens for e in examples]))
+
+
+def parse_all(parser: TreeParser, sentences: Sequence[Tokens]) -> list[BinaryTree]:
+    lengths = [len(sentence) for sentence in sentences]
+    trees: dict[int, BinaryTree] = {}
+    for batch in batches_by_length(range(len(sentences)), lengths, BATCH_TOKENS):
+        words = word_batch([sentences[i] for i in batch], parser.table, "en", parser.feature)
+        trees.update(zip(batch, parser.parse(words.arrays)[0], strict=True))
+    return [trees[index] for index in range(len(sentences))]
+
+
+def parser_scores(examples: Sequence[Example], trees: Sequence[BinaryTree]) -> dict[str, float]:
+    pairs = list(zip(examples, trees, strict=True))
+    gold = [(example.tree, tree) for example, tree in pairs if example.tree]
+    scores = {"bracket_f1": score(*zip(*(map(_brackets, p) for p in gold), strict=True)).f1}
+    covered = [
+        span[:2] in constituents
+        for example, tree in pairs
+        for constituents in [{node[1:3] for node in tree}]
+        for span in example.spans or []
+    ]
+    return scores | ({"entity_coverage": float(np.mean(covered))} if covered else {})
 
 
 def _brackets(tree: BinaryTree) -> set[Span]:

@@ -103,8 +103,3 @@ def _find_heads(tree: "Tree") -> _Phrase:
         if not stack:
             return phrase
         stack[-1][1].append(phrase)
-
-
-def leaves(tree: BinaryTree) -> list[Node]:
-    has_children = {node.parent for node in tree}
-    return [node for index, node in enumerate(tree) if index not in has_children]

@@ -1,0 +1,56 @@
+"""Scores zoo models on their test sets, and writes the scores into their configs and cards.
+
+python -m zoo.score_models DATA [NAME ...]
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import tfner
+from benchmarks.test_sets import TEST_SETS, TestSet
+from tfner.export.card import write_card
+from tfner.runtime.config import Result, read_config
+from tfner.runtime.evaluation import predict_corpus
+from tfner.runtime.zoo import ZOO, zoo_names
+
+SETS = {
+    "en": {name: TEST_SETS[name] for name in ("ontonotes-wsj", "worldwide")},
+    "zh": {
+        "peoples-daily": TestSet("peoples-daily/test.jsonl", names_only=False),
+        "uner-zh-gsdsimp": TestSet("uner-zh-gsdsimp/zh_gsdsimp-ud-test.iob2", names_only=False),
+    },
+}
+NOTES = {
+    "ontonotes-wsj": "WSJ section 00, the corpus's tokens; not the papers' test set",
+    "worldwide": "people, organizations and places; other Worldwide articles were in training",
+    "peoples-daily": "raw text",
+    "uner-zh-gsdsimp": "raw text",
+}
+
+
+def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
+    for name, test_set in SETS[tagger.language].items():
+        sentences = test_set.read(data)
+        f1 = test_set.f1(sentences, predict_corpus(tagger, sentences, raw=tagger.language == "zh"))
+        yield Result(dataset=name, split="test", value=round(f1, 4), note=NOTES[name])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("names", nargs="*", default=zoo_names())
+    options = parser.parse_args()
+    for name in options.names:
+        config = read_config(ZOO / name)
+        scores = tuple(test_results(tfner.load(name), options.data))
+        from_training = tuple(result for result in config.results if result.split != "test")
+        config = replace(config, results=scores + from_training)
+        config.write(ZOO / name)
+        write_card(ZOO / name, config, name)
+        print(name, *(f"{result.dataset} {100 * result.value:.2f}" for result in scores))
+
+
+if __name__ == "__main__":
+    main()

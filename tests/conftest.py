@@ -1,0 +1,32 @@
+import os
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+import tfner
+from tfner.cli import main
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ["HF_HUB_OFFLINE"] = "1"  # the Hub's tests turn it off, for their own server alone
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def zoo():
+    """`tfner.load`, but once for each model."""
+    return cache(tfner.load)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command. Gives its output, or, with `fails=True`, its one line of complaint."""
+
+    def run(*arguments, fails=False):
+        status = main(list(map(str, arguments)))
+        captured = capsys.readouterr()
+        assert status == int(fails), captured.err
+        return captured.err.splitlines()[-1] if fails else captured.out
+
+    return run

@@ -1,0 +1,114 @@
+"""The whole network against the paper's equations, written node by node."""
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from nltk import Tree
+from test_layers import assert_same_with_gradients, randomize
+
+from tfner.features.lexicon import Lexicon
+from tfner.features.nodes import node_batch
+from tfner.features.vectors import WordTable
+from tfner.features.words import word_batch
+from tfner.models import BRNNCNN, Twinet
+from tfner.runtime.predictors import TreePredictor
+from tfner.text.spans import Span
+from tfner.trees.binary import binarize
+
+TREES = [
+    Tree.fromstring(text)
+    for text in (
+        "(S (NP (NN senator) (NNP Edward) (NNP Kennedy)) (VP (VBD spoke)) (. .))",
+        "(NP (NNP Lima))",
+        "(S (NP (NNP Lima)) (VP (VBD spoke) (NP (NN senator))))",
+    )
+]
+TAGS = [".", "NN", "NNP", "NP", "S", "VBD", "VP"]
+TABLE = WordTable.from_vectors(["senator", "edward", "lima"], np.eye(3, dtype="float32"))
+LEXICON = Lexicon([["edward kennedy"], [], ["lima"]])
+UNITS, LAYERS = 3, 2
+
+
+def featurize(trees):
+    words = word_batch([tree.leaves() for tree in trees], TABLE, "en", "capitalization")
+    ids = {tag: number for number, tag in enumerate(TAGS, 1)}
+    nodes = node_batch(list(map(binarize, trees)), words, ids, LEXICON)
+    return {k: tf.constant(v) for k, v in (words.arrays | nodes.arrays).items()}, nodes.places
+
+
+@pytest.fixture(scope="module")
+def model():
+    sizes = {"units": UNITS, "layers": LAYERS, "character_filters": (2, 2), "trainable_words": 3}
+    model = BRNNCNN(["PERSON", "GPE"], 3, TAGS, **sizes)
+    model.build()
+    randomize(model)
+    model.tag_part.assign(model.tag_part / 10)
+    return model
+
+
+def plain_logits(model, tree):
+    inputs, _ = featurize([tree])
+    words = tf.gather(model.embed(inputs), inputs["words"][0])
+    nodes = binarize(tree)
+    children = [[j for j, n in enumerate(nodes) if n.parent == i] for i in range(len(nodes))]
+
+    def family(i):
+        row = children[nodes[i].parent] if i else [0]
+        return i, row[0] if row[0] != i else None, row[-1] if row[-1] != i else None
+
+    def raw(i):
+        """Section 3.3's vector, times the first layers' weights."""
+        phrase = " ".join(tree.leaves()[nodes[i].start : nodes[i].end]).lower()
+        tags = [0 * tf.ones(len(TAGS)) if j is None else 10 * tf.one_hot(TAGS.index(nodes[j].label), len(TAGS)) for j in family(i)]
+        heads = [0 * words[0] if j is None else words[nodes[j].head] for j in family(i)]
+        own = words[nodes[i].start] * (not children[i])
+        bits = [float(phrase in listed) for listed in LEXICON.phrases]
+        vector = tf.concat([*tags, *heads, own, bits, tf.reduce_mean(words, 0)], 0)
+        blocks = [*tf.unstack(model.tag_part, axis=1), *tf.split(model.word_part.kernel, 4, 1)]
+        weights = tf.concat([*blocks, model.lexicon_part.kernel, model.mean_part.kernel], 0)
+        return vector[None] @ weights + model.mean_part.bias
+
+    def hidden(side, layer, i):  # equations 1 and 2
+        linked = children[i] if side == 0 else [nodes[i].parent] * (i > 0)
+        summed = sum((hidden(side, layer, j) for j in linked), tf.zeros([1, UNITS]))
+        if layer:
+            below = model.deeper[side * (LAYERS - 1) + layer - 1](hidden(side, layer - 1, i))
+        else:
+            below = tf.split(raw(i), 2, 1)[side]
+        return tf.nn.relu(below + summed @ model.sweeps[side * LAYERS + layer].kernel)
+
+    states = {i: hidden(0, LAYERS - 1, i) + hidden(1, LAYERS - 1, i) for i in range(len(nodes))}
+    states[None] = tf.zeros([1, UNITS])
+    rows = [tf.concat([states[j] for j in family(i)], 1) for i in range(len(nodes))]
+    return model.projection(tf.concat(rows, 0))  # equation 3
+
+
+def test_a_batch_equals_the_recursion_on_each_tree_with_gradients(model):
+    inputs, places = featurize(TREES)
+    assert_same_with_gradients(
+        lambda: tf.gather(model(inputs), places),
+        lambda: tf.concat([plain_logits(model, tree) for tree in TREES], 0),
+        model.trainable_weights,
+    )
+
+
+def test_models_save_and_load_with_keras(model, tmp_path):
+    inputs, _ = featurize(TREES)
+    for network in (model, Twinet(["X"], 3, units=4)):
+        own = {spec.name: inputs[spec.name] for spec in network.input_specs()}
+        output = network(own)
+        network.save(tmp_path / "model.keras")
+        np.testing.assert_array_equal(keras.saving.load_model(tmp_path / "model.keras")(own), output)
+
+
+def test_ancestors_win():
+    def run(arrays):
+        widths = arrays["node_spans"][:, 2] - arrays["node_spans"][:, 1]
+        return {"probabilities": np.eye(3)[np.select([widths == 2, widths == 1], [1, 2], 0)]}
+
+    config = {"labels": ["PERSON", "WORD"], "node_tags": TAGS, "parser_states": False}
+    phrase = TREES[0][0]
+    predictor = TreePredictor(run, config, TABLE, LEXICON, None)
+    (prediction,) = predictor.predict([phrase.leaves()], [binarize(phrase)])
+    assert prediction.spans == [Span(0, 1, "WORD"), Span(1, 3, "PERSON")]

@@ -51,6 +51,35 @@ class Builder:
     def nested(self) -> "Builder":
         return Builder(self.fresh())
 
+    def scan(
+        self,
+        step: Callable[..., list[str]],
+        states: Sequence[str],
+        sequences: Sequence[str],
+        backwards: Sequence[int] = (0,),
+        kind: int = TensorProto.FLOAT,
+    ) -> list[str]:
+        """`step(body, *states, *items)` gives the new states, then an output for each sequence.
+
+        The outputs are returned, stacked. They and the states are of type `kind`.
+        """
+        body = self.nested()
+        inputs = [body.fresh() for _ in (*states, *sequences)]
+        outputs = step(body, *inputs)
+        kinds = [kind] * len(states) + [TensorProto.FLOAT] * len(sequences)
+        graph = helper.make_graph(
+            body.nodes,
+            body._prefix,
+            [helper.make_tensor_value_info(n, k, None) for n, k in zip(inputs, kinds, strict=True)],
+            [helper.make_tensor_value_info(name, kind, None) for name in outputs],
+            body.constants,
+        )
+        directions = dict.fromkeys(("scan_input_directions", "scan_output_directions"), backwards)
+        count = len(sequences)
+        return self.nodes_of(
+            "Scan", len(outputs), *states, *sequences, body=graph, num_scan_inputs=count, **directions
+        )[len(states) :]
+
     def subgraph(
         self,
         inputs: Sequence[str],

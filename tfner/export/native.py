@@ -14,8 +14,9 @@ import numpy as np
 import onnx
 import tensorflow as tf
 
+from tfner.export import native_crf
 from tfner.export.graph import Builder
-from tfner.layers import TreeLSTM, TreeRNN, TwistedRNN
+from tfner.layers import CRF, TreeLSTM, TreeRNN, TwistedRNN
 from tfner.layers.bilstm import BiLSTM
 
 PLACEHOLDER = "PyFunc"
@@ -28,7 +29,7 @@ class Substitutes:
 
     @contextmanager
     def within(self, network: keras.Model) -> Iterator[None]:
-        hooks = {TwistedRNN: self._rnn, BiLSTM: self._bilstm, TreeRNN: self._tree}
+        hooks = {TwistedRNN: self._rnn, BiLSTM: self._bilstm, TreeRNN: self._tree, CRF: self._crf}
         hooked = [
             (layer, hook)
             for layer in network.layers
@@ -70,6 +71,12 @@ class Substitutes:
         with tf.init_scope():
             build = partial(_bilstm, np.array(layer.kernels), np.array(layer.biases))
         return self._leave(build, [inputs, lengths], [None, None, 2 * layer.units])
+
+    def _crf(self, layer: CRF, emissions: tf.Tensor, mask: tf.Tensor) -> tuple[Any, Any]:
+        with tf.init_scope():
+            build = partial(native_crf.decode, native_crf.tables(*layer._tables()))
+        tags, scores = tf.unstack(self._leave(build, [emissions, mask], [2, None, None]))
+        return tf.cast(tags, tf.int32), scores
 
     def _tree(self, layer: TreeRNN, inputs: tf.RaggedTensor, links: tf.RaggedTensor) -> tf.Tensor:
         with tf.init_scope():

@@ -17,6 +17,11 @@ def _by_time(scores: tf.Tensor, mask: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     return tf.transpose(scores, [1, 0, 2]), tf.transpose(linked)[..., None]
 
 
+def _one_more(*tensors: tf.Tensor) -> list[tf.Tensor]:
+    """Adds a masked step, so that the loops run even if every row is empty."""
+    return [tf.pad(t, [[0, 0], [0, 1], [0, 0]][: len(t.shape)]) for t in tensors]
+
+
 def _peak(values: tf.Tensor) -> tf.Tensor:
     return tf.reduce_max(values, axis=-1, keepdims=True)
 
@@ -24,7 +29,7 @@ def _peak(values: tf.Tensor) -> tf.Tensor:
 def log_likelihood(
     scores: tf.Tensor, transitions: tf.Tensor, mask: tf.Tensor, tags: tf.Tensor
 ) -> tf.Tensor:
-    tags = tf.where(mask, tags, 0)
+    scores, mask, tags = _one_more(scores, mask, tf.where(mask, tags, 0))
     steps, linked = _by_time(scores, mask)
     # In float64, a tag may lie 700 nats below the best before the product loses it.
     steps = tf.cast(steps, tf.float64)
@@ -56,7 +61,7 @@ def decode(
 
     `continues[a, b]` is 1 where tag b carries on the span of tag a.
     """
-    steps, linked = _by_time(scores, mask)
+    steps, linked = _by_time(*_one_more(scores, mask))
     length = tf.shape(steps)[0]
     weights = tf.exp(transitions - tf.reduce_max(transitions))
     arriving = tf.transpose(transitions)  # [to, from]
@@ -118,6 +123,6 @@ def decode(
     tails = tf.scan(lambda tail, step: tail * step[0] + step[1], (keep, reset), 1 + 0 * keep[0])
 
     def by_batch(values: tf.Tensor) -> tf.Tensor:
-        return tf.transpose(tf.reverse(values, [0])) * tf.cast(mask, values.dtype)
+        return tf.transpose(tf.reverse(values, [0]))[:, :-1] * tf.cast(mask, values.dtype)
 
     return by_batch(path), by_batch(tf.clip_by_value(marginal * tails, 0.0, 1.0))

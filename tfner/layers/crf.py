@@ -66,7 +66,15 @@ class CRF(keras.layers.Layer):
         The score at a `B-X` is the marginal probability of exactly that span with that label.
         At an `O`, and at every step if the tags have no names, it is the tag's marginal.
         """
+        return self._run(emissions, mask)
+
+    def _run(self, emissions: Any, mask: Any) -> tuple[tf.Tensor, tf.Tensor]:
         return chain.decode(*self._scores(emissions, mask), tf.constant(self._continues))
+
+    def _tables(self) -> tuple[Any, ...]:
+        transitions = self.transitions.numpy() + self._transition_penalty
+        start = self.start.numpy() + self._start_penalty
+        return transitions, start, self.end.numpy(), self._continues
 
     def _scores(self, emissions: Any, mask: Any) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
         """Emissions that include the start and end scores, the transitions, and the mask."""

@@ -60,7 +60,12 @@ def plain_logits(model, tree):
     def raw(i):
         """Section 3.3's vector, times the first layers' weights."""
         phrase = " ".join(tree.leaves()[nodes[i].start : nodes[i].end]).lower()
-        tags = [0 * tf.ones(len(TAGS)) if j is None else 10 * tf.one_hot(TAGS.index(nodes[j].label), len(TAGS)) for j in family(i)]
+        tags = [
+            0 * tf.ones(len(TAGS))
+            if j is None
+            else 10 * tf.one_hot(TAGS.index(nodes[j].label), len(TAGS))
+            for j in family(i)
+        ]
         heads = [0 * words[0] if j is None else words[nodes[j].head] for j in family(i)]
         own = words[nodes[i].start] * (not children[i])
         bits = [float(phrase in listed) for listed in LEXICON.phrases]
@@ -99,7 +104,9 @@ def test_models_save_and_load_with_keras(model, tmp_path):
         own = {spec.name: inputs[spec.name] for spec in network.input_specs()}
         output = network(own)
         network.save(tmp_path / "model.keras")
-        np.testing.assert_array_equal(keras.saving.load_model(tmp_path / "model.keras")(own), output)
+        np.testing.assert_array_equal(
+            keras.saving.load_model(tmp_path / "model.keras")(own), output
+        )
 
 
 def test_ancestors_win():

@@ -139,7 +139,9 @@ def test_converting_keeps_tokens_entities_and_genres(tmp_path, ending):
     original = read_corpus(FIXTURES / "news.gold_conll")
     left_out = write_corpus(original, tmp_path / f"copy{ending}")
     copy = read_corpus(tmp_path / f"copy{ending}")
-    assert [(s.tokens, s.spans, s.genre) for s in copy] == [(s.tokens, s.spans, s.genre) for s in original]
+    assert [(s.tokens, s.spans, s.genre) for s in copy] == [
+        (s.tokens, s.spans, s.genre) for s in original
+    ]
     assert left_out == ["trees"] if ending == ".conll" else copy == original
 
 
@@ -151,7 +153,18 @@ def test_spacing_and_spans_inside_tokens_survive_columns(tmp_path):
     assert (copy.text, copy.spans) == (original.text, original.spans)
 
 
-PIECES = [*"\n\n\t ,;(){}[]*#\"O-:1", "B-X", "I-", "(S", "(X*", "#begin document", '{"text": "ab"', '"spans"', '"tokens"', "null"]
+PIECES = [
+    *'\n\n\t ,;(){}[]*#"O-:1',
+    "B-X",
+    "I-",
+    "(S",
+    "(X*",
+    "#begin document",
+    '{"text": "ab"',
+    '"spans"',
+    '"tokens"',
+    "null",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40))

@@ -51,7 +51,9 @@ def test_layer_contract(name, tmp_path):
     randomize(model)
     with tf.GradientTape() as tape:
         output = model(arrays)
-    assert all(np.any(tf.convert_to_tensor(g)) for g in tape.gradient(output, model.trainable_weights))
+    assert all(
+        np.any(tf.convert_to_tensor(g)) for g in tape.gradient(output, model.trainable_weights)
+    )
     model.save(tmp_path / "layer.keras")
     np.testing.assert_array_equal(keras.saving.load_model(tmp_path / "layer.keras")(arrays), output)
 

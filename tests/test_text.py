@@ -12,7 +12,10 @@ def split(text, language="en"):
     ("text", "wanted"),
     [
         ("She didn't see Ana's co-op.", ["She did n't see Ana 's co-op ."]),
-        ("A Lima-based firm paid $1,200.50 (3.5%).", ["A Lima - based firm paid $ 1,200.50 ( 3.5 % ) ."]),
+        (
+            "A Lima-based firm paid $1,200.50 (3.5%).",
+            ["A Lima - based firm paid $ 1,200.50 ( 3.5 % ) ."],
+        ),
         ("AT&T cannot buy and/or sell", ["AT&T can not buy and / or sell"]),
         ("Write to a.b@example.org now", ["Write to a.b@example.org now"]),
         ('"Go!" he said. "Now."', ['" Go ! " he said .', '" Now . "']),
@@ -39,7 +42,9 @@ def test_chinese_folds_script_width_and_case():
     assert chinese.word_places(list("我在北京")) == [0, 0, 1, 3]
 
 
-@pytest.mark.parametrize("forms", [('"', "``", "''", "“", "”"), ("(", "-LRB-", "（"), ("á", "a\u0301")])
+@pytest.mark.parametrize(
+    "forms", [('"', "``", "''", "“", "”"), ("(", "-LRB-", "（"), ("á", "a\u0301")]
+)
 def test_forms_look_up_alike(forms):
     assert len(set(map(normalize, forms))) == 1
 

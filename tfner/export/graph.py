@@ -77,7 +77,13 @@ class Builder:
         directions = dict.fromkeys(("scan_input_directions", "scan_output_directions"), backwards)
         count = len(sequences)
         return self.nodes_of(
-            "Scan", len(outputs), *states, *sequences, body=graph, num_scan_inputs=count, **directions
+            "Scan",
+            len(outputs),
+            *states,
+            *sequences,
+            body=graph,
+            num_scan_inputs=count,
+            **directions,
         )[len(states) :]
 
     def subgraph(

@@ -1,0 +1,39 @@
+"""Tags tokens with onnxruntime and nothing of tfner.
+
+tfner export twinet-ontonotes exported --format onnx
+python export/with_onnxruntime.py exported "Maria Okafor left Lisbon on Friday ."
+
+Each argument is a sentence, with spaces between its tokens.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+
+def tag(session: Any, sentences: list[list[str]]) -> list[list[dict[str, Any]]]:
+    width = max([1, *map(len, sentences)])
+    padded = np.array([tokens + [""] * (width - len(tokens)) for tokens in sentences], object)
+    all_tags, all_scores = session.run(["tags", "scores"], {"tokens": padded})
+    results = []
+    for tokens, tags, scores in zip(sentences, all_tags, all_scores, strict=True):
+        entities = []
+        for token, tag, score in zip(tokens, tags, scores, strict=False):
+            if tag.startswith("B-"):
+                entities.append({"text": token, "label": tag[2:], "score": round(float(score), 4)})
+            elif tag.startswith("I-"):
+                entities[-1]["text"] += f" {token}"
+        results.append(entities)
+    return results
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    model = onnxruntime.InferenceSession(Path(sys.argv[1], "tokens-to-tags.onnx"))
+    for found in tag(model, [sentence.split() for sentence in sys.argv[2:]]):
+        print(json.dumps(found))

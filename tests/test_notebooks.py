@@ -1,0 +1,24 @@
+"""Each notebook runs whole, on the wheel that its own install cell builds from this checkout."""
+
+import nbformat
+import pytest
+from helpers import ROOT
+from nbclient import NotebookClient
+
+SHOWN = {"tag_and_view": "<svg", "train": "DRUG</b>", "export_and_publish": "model-index"}
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_notebook(name, tmp_path, monkeypatch):
+    site = tmp_path / "site"
+    site.mkdir()
+    monkeypatch.setenv("TFNER_SOURCE", str(ROOT))
+    # Into a folder of its own, with no download. pip reads 0 as "turn isolation off".
+    for key, value in {"TARGET": site, "NO_DEPS": 1, "NO_BUILD_ISOLATION": 0}.items():
+        monkeypatch.setenv(f"PIP_{key}", str(value))
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    notebook = nbformat.read(ROOT / "colab" / f"{name}.ipynb", 4)
+    notebook.cells.append(nbformat.v4.new_code_cell("import tfner; print(tfner.__file__)"))
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = str([cell.get("outputs") for cell in notebook.cells])
+    assert SHOWN[name] in outputs and str(site) in outputs

@@ -27,7 +27,7 @@ def test_every_recipe_reads(path):
 def test_filling_splits_hyphens_and_drops_what_has_no_match(tmp_path):
     public = [
         [("Rain", "NN"), ("fell", "VBD")],
-        [("anti-tax-cut", "JJ"), ("rules", "NNS"), ("(", "-LRB-")],
+        [("anti-tax-cut", "JJ"), ("rules", "NNS"), ("-LRB-", "-LRB-")],
     ]
     masked = ["JJ HYPH NN NNS -LRB-", "UH UH"]
     text = "".join(

@@ -41,7 +41,7 @@ class Parser(RecurrentNetwork):
 
     def call(self, inputs: Tensors, training: bool = False) -> Tensors:
         states = self.states(inputs, training)
-        following = tf.concat(tf.split(states, [1, -1], axis=1)[::-1], axis=1)
+        following = tf.concat([states[:, 1:], states[:, :1]], axis=1)
         gaps = self.gap_head(self.gap_hidden(tf.concat([states, following], axis=-1)))
         distances, gap_chains = tf.split(gaps, [1, -1], axis=-1)
         pos_tags, word_chains = tf.split(self.word_head(states), [self._pos_count, -1], axis=-1)

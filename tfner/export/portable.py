@@ -2,13 +2,12 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from tfner.corpus.schemes import tag_names
 from tfner.features.classes import CLASS_PATTERNS
-from tfner.runtime.config import ModelConfig, read_config
-from tfner.runtime.folder import model_files
+from tfner.runtime.config import ModelConfig
+from tfner.runtime.folder import Resources, model_files
 from tfner.text import characters, english
 
 RULES_FILE = "rules.json"
@@ -16,12 +15,16 @@ RULES_FILE = "rules.json"
 
 def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> ModelConfig:
     """`without` lists the endings of files to leave behind."""
+    resources = Resources.read(source).unshared()
+    config = resources.config
+    target.mkdir()
+    resources.write(target)
     for name, path in model_files(source).items():
-        if not name.endswith(without):
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
+        if name.endswith((".onnx", ".npz")):
             shutil.copyfile(path, target / name)
-    config = replace(read_config(source), shared_vectors="")
-    config.write(target)
+    for path in target.iterdir():
+        if path.name.endswith(without):
+            path.unlink()
     (target / RULES_FILE).write_text(json.dumps(_rules(config), indent=1), "utf-8")
     return config
 

@@ -38,6 +38,16 @@ class WordTable:
     def size(self) -> int:
         return int(self.values.shape[1])
 
+    def with_new_words(self, words: Sequence[str]) -> "WordTable":
+        """Puts words that have no vector first, where training can reach their rows."""
+        if not words:
+            return self
+        values, scales = (
+            np.concatenate([np.zeros((len(words), *part.shape[1:]), part.dtype), part])
+            for part in (self.values, self.scales)
+        )
+        return WordTable(["", *words, *self.words[1:]], values, scales)
+
     def equals(self, other: "WordTable") -> bool:
         return self.words == other.words and np.array_equal(self.values, other.values)
 

@@ -49,6 +49,7 @@ class ModelConfig:
     sources: tuple[Credit, ...] = ()
     # The zoo's table, in place of a copy in the folder. A table's name always means the same rows.
     shared_vectors: Literal["", "glove-english"] = ""
+    new_words: int = 0  # rows in front of the shared table, listed in a file of the folder
     parser_vectors: bool = False  # the parser has a table of its own
     network: dict[str, Any]  # the Keras model's arguments
     parser: dict[str, Any] | None = None

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfner.errors import TfnerError
@@ -15,6 +15,7 @@ from tfner.runtime.predictors import Predictor, Run, SequencePredictor, TreePars
 from tfner.runtime.zoo import ZOO
 
 LEXICON_FILE = "lexicons.json"
+NEW_WORDS_FILE = "new-words.json"
 RECIPE_FILE = "recipe.toml"
 PARSER_TABLE = "parser-vectors"
 
@@ -56,6 +57,9 @@ class Resources:
     def read(cls, folder: Path) -> "Resources":
         config = read_config(folder)
         table = read_table(ZOO / config.shared_vectors if config.shared_vectors else folder)
+        if config.new_words:
+            with reading(folder / NEW_WORDS_FILE) as path:
+                table = table.with_new_words(json.loads(path.read_bytes()))
         lexicon = Lexicon([])
         if config.architecture == "brnn-cnn":
             with reading(folder / LEXICON_FILE) as path:
@@ -63,10 +67,16 @@ class Resources:
         parser_table = read_table(folder / PARSER_TABLE) if config.parser_vectors else table
         return cls(config, table, parser_table, lexicon)
 
+    def unshared(self) -> "Resources":
+        """The same, to be saved with a whole table of its own."""
+        return replace(self, config=replace(self.config, shared_vectors="", new_words=0))
+
     def write(self, folder: Path) -> None:
         self.config.write(folder)
         if not self.config.shared_vectors:
             self.table.save(folder)
+        if count := self.config.new_words:
+            (folder / NEW_WORDS_FILE).write_text(json.dumps(self.table.words[1 : count + 1]))
         if self.config.parser_vectors:
             (folder / PARSER_TABLE).mkdir()
             self.parser_table.save(folder / PARSER_TABLE)
@@ -95,6 +105,7 @@ def file_names(config: ModelConfig) -> list[str]:
     """All that a model needs to tag and to train on."""
     names = [CONFIG_FILE, *TABLE_FILES]
     names += [f"{stem}.{kind}" for stem in config.networks for kind in ("onnx", "npz")]
+    names += [NEW_WORDS_FILE] * bool(config.new_words)
     names += [LEXICON_FILE] * (config.architecture == "brnn-cnn")
     return names + [f"{PARSER_TABLE}/{name}" for name in TABLE_FILES if config.parser_vectors]
 

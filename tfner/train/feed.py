@@ -64,7 +64,12 @@ class Feed:
         if self._training.word_dropout:
             # By hash, so that all replicas forget the same words.
             hashes = [zlib.crc32(w.encode(errors="replace"), salt) for w in words.distinct]
-            dropped = np.array(hashes) < self._training.word_dropout * (1 << 32)
+            # Many words with no pretrained vector will be unknown when the model tags.
+            rate = self._training.word_dropout
+            rates = np.where(
+                words.arrays["vectors"].any(axis=1), rate, max(rate, min(10 * rate, 0.3))
+            )
+            dropped = np.array(hashes) < rates * (1 << 32)
             words.arrays["vectors"][dropped] = 0
             words.arrays["rows"][dropped] = 0
         return self._task.encode(examples, words)

@@ -31,7 +31,7 @@ _REHEARSAL = float(os.environ.get("REH", 1))
 
 def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     assert job.base
-    recipe, old = job.recipe, Resources.read(job.base)
+    recipe, old = job.recipe, Resources.read(job.base).unshared()
     if old.config.architecture == "brnn-cnn" and not old.config.parser and recipe.trees != "given":
         raise TfnerError(f'{job.base} has no parser. Use a recipe with trees = "given"')
     networks = load_networks(job.base, old.config)
@@ -70,7 +70,6 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         description=recipe.description or f"Fine-tuned on {trained_on}, from an earlier model.",
         terms=recipe.terms or old.config.terms,
         sources=tuple(dict.fromkeys(own + old.config.sources)),
-        shared_vectors="",
         network=old.config.network | {"labels": labels},
     )
     new = replace(old, config=config)

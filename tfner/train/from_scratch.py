@@ -16,7 +16,7 @@ from tfner.train.job import Job
 from tfner.train.recipe import ParserRecipe, Recipe, Source
 from tfner.train.sources import Finder, credits
 from tfner.train.stages import Data, Scores, Trainer
-from tfner.train.vocabulary import read_lexicon, training_words_first
+from tfner.train.vocabulary import missing_words, read_lexicon, training_words_first
 
 
 class Trained(NamedTuple):
@@ -59,6 +59,12 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     lexicon_paths = [finder.find(name) for name in recipe.lexicons]
     data = read_tagger_data(recipe, finder)
     vectors = finder.table(recipe)
+    new_words = (
+        missing_words(vectors, data.examples, recipe.language)[: recipe.new_words]
+        if recipe.new_words
+        else []
+    )
+    vectors = vectors.with_new_words(new_words)
     table, settings = _fit_table(vectors, recipe.settings, data, recipe.language)
     lexicon = read_lexicon(lexicon_paths, data.examples)
     parser = _get_parser(recipe, finder, trainer, vectors) if _needs_parser(recipe) else None
@@ -80,6 +86,7 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         terms=recipe.terms or (parser.terms if parser else ""),
         sources=_merge(credits(recipe.train), parser.sources if parser else ()),
         shared_vectors="glove-english" if recipe.share_vectors else "",
+        new_words=len(new_words) if recipe.share_vectors else 0,
         parser_vectors=bool(parser and not parser.table.equals(table)),
         network=arguments,
         parser=parser.network.arguments() if parser else None,

@@ -61,6 +61,7 @@ class Recipe:
     vectors: str = ""
     vector_words: str = ""  # SENNA keeps its words in a file of their own
     share_vectors: bool = False  # refer to the zoo's table, and do not copy it
+    new_words: int = bounded(0, 0)  # training words with no vector that get a row to train
     lexicons: tuple[str, ...] = ()
     trees: Literal["parser", "given"] = "parser"
     network: dict[str, Any] = field(default_factory=dict)

@@ -16,14 +16,18 @@ from tfner.train.vector_files import table_key
 _MIN_PHRASE_PRECISION = 0.1
 
 
+def _ranked(examples: Sequence[Example], language: str) -> list[tuple[str, int]]:
+    counts: Counter[str] = Counter()
+    for token, count in Counter(token for e in examples for token in e.tokens).items():
+        counts[table_key(token, language)] += count
+    return [(word, n) for word, n in counts.most_common() if word and "\n" not in word]
+
+
 def training_words_first(
     table: WordTable, examples: Sequence[Example], language: str
 ) -> tuple[WordTable, int]:
     """A table that starts with the training words, new ones as zeros, and their count."""
-    counts: Counter[str] = Counter()
-    for token, count in Counter(token for e in examples for token in e.tokens).items():
-        counts[table_key(token, language)] += count
-    ranked = [(word, n) for word, n in counts.most_common() if word and "\n" not in word]
+    ranked = _ranked(examples, language)
     rows = table.find(word for word, _ in ranked)
     # Words that are met once and have no vector stay unknown, so that the unknown row is trained.
     seen = {word: row for (word, n), row in zip(ranked, rows, strict=True) if row or n > 1}
@@ -31,6 +35,12 @@ def training_words_first(
     order = np.array([0, *seen.values(), *others])
     words = ["", *seen, *(table.words[row] for row in others)]
     return WordTable(words, table.values[order], table.scales[order]), len(seen) + 1
+
+
+def missing_words(table: WordTable, examples: Sequence[Example], language: str) -> list[str]:
+    """Words that the table lacks, the commonest first. Those seen once stand for unknown words."""
+    words = [word for word, n in _ranked(examples, language) if n > 1 and word[0].isalpha()]
+    return [word for word, row in zip(words, table.find(words), strict=True) if not row]
 
 
 def read_lexicon(paths: Sequence[Path], examples: Sequence[Example]) -> Lexicon:

@@ -1,0 +1,52 @@
+"""A system's F1 on every test set, and the calibration of our scores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.systems import PEERS, System, load
+from benchmarks.test_sets import TEST_SETS, detokenized
+from tfner.corpus.sentence import Sentence
+from tfner.runtime.evaluation import predict_corpus
+from tfner.text.spans import Span
+
+BY_TOKENS = ("ontonotes-wsj", "worldwide")
+
+
+def measure(name: str, data: Path) -> dict[str, float]:
+    system, scores = load(name), {}
+    for set_name, test_set in TEST_SETS.items():
+        sentences = test_set.read(data)
+        raw = list(map(detokenized, sentences))
+        found = [[Span(*span) for span in own] for own in system.pipe(s.text for s in raw)]
+        scores[f"{set_name} raw"] = test_set.f1(raw, found)
+        if set_name in BY_TOKENS:
+            predict = _spacy_on_tokens if name in PEERS else _ours_on_tokens
+            scores[f"{set_name} tokens"] = test_set.f1(sentences, predict(system, sentences))
+        if set_name == "ontonotes-wsj" and name not in PEERS:
+            pairs = [
+                (entity.score, (entity.start, entity.end, entity.label) in (sentence.spans or []))
+                for sentence, own in zip(raw, system.model.pipe(s.text for s in raw), strict=True)
+                for entity in own.entities
+            ]
+            scores["calibration"] = calibration_error(pairs)
+    return scores
+
+
+def calibration_error(pairs: Sequence[tuple[float, bool]], bins: int = 10) -> float:
+    """The mean gap between a score and the share of right answers in its bin."""
+    scores, right = np.array(pairs, float).T
+    places = np.minimum((scores * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(places, scores - right)).sum() / len(scores))
+
+
+def _ours_on_tokens(system: System, sentences: list[Sentence]) -> list[list[Span]]:
+    return predict_corpus(system.model, sentences)
+
+
+def _spacy_on_tokens(system: System, sentences: list[Sentence]) -> list[list[Span]]:
+    from spacy.tokens import Doc
+
+    docs = system.model.pipe(Doc(system.model.vocab, words=s.tokens) for s in sentences)
+    return [[Span(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in docs]

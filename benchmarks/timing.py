@@ -1,0 +1,34 @@
+"""Times one system in a process of its own, for compare.py: NAME CORES, and JSON on stdin."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from statistics import median
+
+from benchmarks.systems import load, peak_megabytes, pin
+
+
+def seconds(function: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    name, cores = sys.argv[1], int(sys.argv[2])
+    work = json.load(sys.stdin)
+    pin(cores)
+    started = time.perf_counter()
+    system = load(name)
+    system.tag("Maria Okafor left Lisbon on Friday.")
+    cold_start = time.perf_counter() - started
+    # One pass, so that no system meets a text twice.
+    speed = work["tokens"] / seconds(system.pipe, work["texts"])
+    latency = median(seconds(system.tag, text) for text in work["sentences"])
+    figures = {"speed": speed, "latency": 1000 * latency, "cold_start": cold_start}
+    print(json.dumps(figures | {"memory": peak_megabytes()}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """Train a model from a recipe, or fine-tune one on your own data."""
 
 import argparse
+import gc
 import os
 import platform
 from pathlib import Path
@@ -56,6 +57,7 @@ def run(options: argparse.Namespace) -> None:
         # TensorFlow leaves oneDNN off on older x86 CPUs, where it still trains twice as fast.
         if platform.machine() in ("x86_64", "AMD64"):
             os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+        gc.set_threshold(200_000)  # or it walks the whole corpus again and again while reading it
         from tfner.train.running import run_job
 
         run_job(job)

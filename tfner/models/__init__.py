@@ -1,4 +1,4 @@
-"""The Keras models. Each is called with a dict of arrays; docs/architecture.md lists them."""
+"""The Keras models. Each is called with a dict of arrays; docs/deploying.md lists them."""
 
 from tfner.errors import require_train_extra
 

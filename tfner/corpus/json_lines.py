@@ -49,9 +49,9 @@ def read(
 
 def _sentence(record: dict[str, Any], tag_names: Sequence[str]) -> Sentence:
     text = record.get("text", record.get("data"))
-    tokens = record.get("tokens", record.get("words"))
+    tokens: Any = record.get("tokens", record.get("words"))
     genre = record["genre"] if isinstance(record.get("genre"), str) else ""
-    tags = next((record[key] for key in _TAG_KEYS if key in record), None)
+    tags: Any = next((record[key] for key in _TAG_KEYS if key in record), None)
     if _is_list_of(tokens, str) and _is_list_of(tags, (str, int)) and "spans" not in record:
         sentence = Sentence.from_tokens(tokens, _read_tags(tokens, tags, tag_names), genre=genre)
         return sentence.spaced_as(text) if isinstance(text, str) else sentence
@@ -128,7 +128,7 @@ def _read_offsets(text: str, tokens: Any) -> list[Offsets] | None:
 
 
 def format_sentence(sentence: Sentence) -> str:
-    spans = sentence.spans and [span._asdict() for span in sentence.spans]
+    spans = None if sentence.spans is None else [span._asdict() for span in sentence.spans]
     record: dict[str, Any] = {"text": sentence.text, "spans": spans}
     if sentence.offsets:
         record["tokens"] = [{"start": start, "end": end} for start, end in sentence.offsets]

@@ -24,7 +24,7 @@ _EXAMPLES = {"en": "Maria Okafor left Lisbon on Friday.", "zh": "王小明昨天
 def write_card(folder: Path, config: ModelConfig, name: str, address: str = "") -> None:
     """`address` is what `tfner.load` takes, if that is not the name."""
     sources = ", ".join(source.name for source in config.sources)
-    scores = [
+    scores: list[tuple[str, ...]] = [
         (r.dataset, r.split, r.metric, f"{100 * r.value:.2f}", r.note) for r in config.results
     ]
     sections = [

@@ -29,7 +29,12 @@ class Substitutes:
 
     @contextmanager
     def within(self, network: keras.Model) -> Iterator[None]:
-        hooks = {TwistedRNN: self._rnn, BiLSTM: self._bilstm, TreeRNN: self._tree, CRF: self._crf}
+        hooks: dict[type, Callable[..., Any]] = {
+            TwistedRNN: self._rnn,
+            BiLSTM: self._bilstm,
+            TreeRNN: self._tree,
+            CRF: self._crf,
+        }
         hooked = [
             (layer, hook)
             for layer in network.layers

@@ -65,4 +65,4 @@ CLASS_COUNTS = {
 @cache
 def classifier(feature: str) -> Callable[[str], int]:
     match = regex.compile("|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])).fullmatch
-    return lambda word: match(word).lastindex - 1  # type: ignore[union-attr, operator]
+    return lambda word: match(word).lastindex - 1

@@ -101,7 +101,7 @@ def _inherit(network: Network, old: Arrays, places: list[int], *, leashed: bool)
         [0, *(p * width + k + 1 if p >= 0 else -1 for p in places for k in range(width))]
     )
     for name, weight in network.named_weights().items():
-        values, is_old = old[name], np.True_
+        values, is_old = old[name], np.array(True)
         if name == "crf/transitions":
             values, is_old = values[outputs][:, outputs], np.outer(outputs >= 0, outputs >= 0)
         elif name.startswith(("crf/", "projection/")):

@@ -71,7 +71,7 @@ class Job:
             return training
         batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
         epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
-        sized = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
+        sized: dict[str, Any] = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
         return Training(**asdict(training) | {k: sized[k] for k in sized.keys() - self.chosen})
 
 

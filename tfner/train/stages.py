@@ -132,6 +132,8 @@ def _fingerprint(settings: Sequence[Any], data: Data) -> str:
     digest = hashlib.sha256(ascii([settings, [group[1:] for group in data.groups]]).encode())
     for tokens, spans, tree in (*data.examples, *data.dev):
         digest.update(
-            ascii((tokens, spans and [tuple(s) for s in spans], len(tree or ()))).encode()
+            ascii(
+                (tokens, None if spans is None else list(map(tuple, spans)), len(tree or ()))
+            ).encode()
         )
     return digest.hexdigest()

@@ -51,6 +51,7 @@ def _is_number(text: str) -> bool:
 
 
 def _text(path: Path, words_path: Path | None) -> Iterator[tuple[str, Array]]:
+    lines: Iterator[tuple[int, list[str]]]
     lines = ((number, list(filter(None, line.split(" ")))) for number, line in _lines(path))
     first = next(lines, None)
     if first and len(first[1]) == 2 and all(map(str.isdecimal, first[1])):  # word2vec's header

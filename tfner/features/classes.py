@@ -8,7 +8,7 @@ from functools import cache
 
 import regex
 
-from tfner.text.chinese import WORD_PLACES
+from tfner.text.chinese import WORD_PLACES, WORD_TAGS
 
 _UPPER, _LOWER = r"\p{Lu}", r"\p{Ll}"
 _TITLE = f"{_UPPER}{_LOWER}*"
@@ -59,6 +59,7 @@ CLASS_PATTERNS = {
 CLASS_COUNTS = {
     **{name: len(patterns) for name, patterns in CLASS_PATTERNS.items()},
     "word-separation": len(WORD_PLACES),
+    "word-tags": len(WORD_PLACES) * len(WORD_TAGS),
 }
 
 

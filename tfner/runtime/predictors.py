@@ -36,14 +36,20 @@ class Predictor(Protocol):
 
 
 def start_predicting(
-    predictor: Predictor, sentences: Sequence[Tokens], trees: Trees, each: Callable[..., Any] = map
+    predictor: Predictor,
+    sentences: Sequence[Tokens],
+    trees: Trees,
+    each: Callable[..., Any] = map,
+    keep_trees: bool = False,
 ) -> Iterator[Prediction]:
     """Any number of sentences, in order. `each` maps over the batches: a pool's starts at once."""
     lengths = [len(sentence) for sentence in sentences]
     batches = batches_by_length(np.flatnonzero(lengths).tolist(), lengths, BATCH_TOKENS)
 
     def predict(batch: list[int]) -> list[Prediction]:
-        return predictor.predict([sentences[i] for i in batch], [trees[i] for i in batch])
+        found = predictor.predict([sentences[i] for i in batch], [trees[i] for i in batch])
+        # A window's nodes, kept alive, would cost a sixth of the time in garbage collection.
+        return found if keep_trees or not found[0].tree else [Prediction(*p[:2]) for p in found]
 
     def collect(results: Iterator[list[Prediction]]) -> Iterator[Prediction]:
         predictions = [Prediction([], [])] * len(sentences)

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 
 
 def predict_stream(
-    predictor: Predictor, pieces: Iterable[Piece], threads: int
+    predictor: Predictor, pieces: Iterable[Piece], threads: int, keep_trees: bool
 ) -> Iterator[tuple[Piece, Prediction]]:
     # A pool for each call keeps the tagger free of state, and safe to use after a fork.
     with ThreadPoolExecutor(threads) as pool:
@@ -31,7 +31,9 @@ def predict_stream(
         running: Iterator[tuple[Piece, Prediction]] = iter(())
         for window, error in _windows(pieces):
             tokens = [[text[start:end] for start, end in offsets] for text, offsets, _ in window]
-            started = start_predicting(predictor, tokens, [piece.tree for piece in window], each)
+            started = start_predicting(
+                predictor, tokens, [piece.tree for piece in window], each, keep_trees
+            )
             # The pool works on this window while the last is read and the next is tokenized.
             yield from running
             running = zip(window, started, strict=True)

@@ -132,7 +132,7 @@ class Tagger:
         spans: list[Span] = []
         scores: list[float] = []
         trees: list[JudgedTree] = []
-        for piece, prediction in predict_stream(self._predictor, pieces, self._threads):
+        for piece, prediction in predict_stream(self._predictor, pieces, self._threads, keep_trees):
             if piece.offsets:
                 spans += to_characters(prediction.spans, piece.offsets)
                 scores += prediction.scores

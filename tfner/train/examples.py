@@ -6,14 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.text import split_sentences
 from tfner.text.spans import Offsets, Span, to_characters, to_tokens
-from tfner.train.recipe import Source, Training
+from tfner.train.recipe import Source
 from tfner.trees.binary import BinaryTree, binarize
 
 
@@ -89,14 +87,3 @@ def _split(sentence: Sentence, pieces: list[list[Offsets]], spans: list[Span]) -
         yield Example(tokens, None if sentence.spans is None else own)
         first += len(tokens)
         tokens, own = [], []
-
-
-def recase(examples: list[Example], training: Training, rng: np.random.Generator) -> list[Example]:
-    """Lower-cases or upper-cases a share of the sentences, as chat and headlines are."""
-    changed = []
-    for example, draw in zip(examples, rng.random(len(examples)), strict=True):
-        if draw < training.lowercase + training.uppercase:
-            change = str.lower if draw < training.lowercase else str.upper
-            example = example._replace(tokens=[change(token) for token in example.tokens])
-        changed.append(example)
-    return changed

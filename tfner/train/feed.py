@@ -7,11 +7,14 @@ import numpy as np
 
 from tfner.features import Array, Arrays
 from tfner.features.batching import batches_by_length
-from tfner.train.examples import Example, Group, recase
+from tfner.text.chinese import WORD_PLACES
+from tfner.train.augmenting import Augmenter
+from tfner.train.examples import Example, Group
 from tfner.train.recipe import Training
 from tfner.train.tasks import IGNORED, Task
 
 _POOL = 4000  # sentences that are sorted by length together
+_UNTAGGED = 8  # one batch in this many has word separation alone, as a deployment may give it
 
 
 class Feed:
@@ -20,6 +23,7 @@ class Feed:
         self._lengths = [len(example.tokens) for example in self._examples]
         self._task = task
         self._training = training
+        self._augment = Augmenter(self._examples, training)
         self._batches: list[Array] = []
         self.epoch_ends: list[int] = []
         for epoch in range(training.epochs + training.final_epochs):
@@ -49,7 +53,7 @@ class Feed:
         """For each step, these replicas' shares of its batch. A sentence is never split."""
         for step in range(first_step, len(self._batches)):
             rng = np.random.default_rng([self._training.seed, step, 1])
-            batch = recase([self._examples[i] for i in self._batches[step]], self._training, rng)
+            batch = self._augment([self._examples[i] for i in self._batches[step]], rng)
             salt = int(rng.integers(1 << 32))
             for replica in replicas:
                 share = batch[replica::replica_count]
@@ -61,6 +65,8 @@ class Feed:
 
     def _encode(self, examples: list[Example], salt: int) -> Arrays:
         words = self._task.featurize([example.tokens for example in examples])
+        if words.feature == "word-tags" and salt % _UNTAGGED == 0:
+            words.arrays["classes"] %= len(WORD_PLACES)
         if self._training.word_dropout:
             # By hash, so that all replicas forget the same words.
             hashes = [zlib.crc32(w.encode(errors="replace"), salt) for w in words.distinct]

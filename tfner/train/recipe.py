@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from tfner.corpus.reading import ReadOptions
 from tfner.errors import TfnerError
+from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.lexicon import LEXICON_COUNT
 from tfner.features.words import SPELLING_LENGTH
 from tfner.runtime.schema import parse_table
@@ -37,6 +38,7 @@ class Training:
     word_dropout: float = bounded(0, 0, 0.9)
     lowercase: float = bounded(0, 0, 0.5)
     uppercase: float = bounded(0, 0, 0.5)
+    swap_names: float = bounded(0, 0, 0.5)
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
     seed: int = bounded(0, 0, 2**31 - 1)
     checkpoint_steps: int = bounded(500, 1)
@@ -96,7 +98,7 @@ def _check(recipe: Recipe) -> None:
     if recipe.share_vectors and not is_zoo_table:
         raise TfnerError('share_vectors needs vectors = "glove-english" and trainable_words >= 0')
     if not has_trees:
-        if (settings.feature == "word-separation") != (recipe.language == "zh"):
+        if (settings.feature in CLASS_PATTERNS) != (recipe.language == "en"):
             raise TfnerError(f"network.feature {settings.feature} is not for {recipe.language}")
         if recipe.parser or recipe.lexicons:
             raise TfnerError("parser and lexicons are for brnn-cnn alone")
@@ -108,5 +110,5 @@ def _check(recipe: Recipe) -> None:
         raise TfnerError("lexicons must list three files: persons, organizations and locations")
     if recipe.parser and bool(recipe.parser.model) == bool(recipe.parser.train):
         raise TfnerError("parser needs either model or train")
-    if recipe.parser and recipe.parser.network.feature == "word-separation":
-        raise TfnerError("parser.network.feature word-separation is not for en")
+    if recipe.parser and recipe.parser.network.feature not in CLASS_PATTERNS:
+        raise TfnerError(f"parser.network.feature {recipe.parser.network.feature} is not for en")

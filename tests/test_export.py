@@ -70,7 +70,7 @@ def test_a_wrong_graph_is_not_kept(cli, tmp_path, monkeypatch):
     def spoiled(network):
         model = convert(network)
         for tensor in model.graph.initializer:
-            if len(tensor.dims) == 3 and tensor.data_type == onnx.TensorProto.FLOAT:
+            if len(tensor.dims) == 2 and tensor.data_type == onnx.TensorProto.FLOAT:
                 tensor.raw_data = bytes(len(tensor.raw_data))
         return model
 

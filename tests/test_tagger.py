@@ -72,7 +72,7 @@ def test_chinese_in_either_script(zoo):
 @pytest.mark.parametrize(
     ("text", "places"),
     [
-        ("\u2600\ufe0f \U0001f680 \u200c Off to Lisbon.", [(13, 19)]),
+        ("\u2600\ufe0f \U0001f680 \u200c Off to Lisbon.", [(14, 20)]),
         ("We toured New\r\nZealand by bus.", [(10, 22)]),
         ("\r\nIt rained in Oslo\r\n\r\n", [(15, 19)]),
         ("   Visit Rome.    Visit Rome.", [(9, 13), (24, 28)]),

@@ -20,6 +20,7 @@ from tfner.layers import CRF, TreeLSTM, TreeRNN, TwistedRNN
 from tfner.layers.bilstm import BiLSTM
 
 PLACEHOLDER = "PyFunc"
+_SHUT = 1e30  # taken from a padded step, so that ReLU leaves its state at zero
 Build = Callable[..., str]
 
 
@@ -69,8 +70,7 @@ class Substitutes:
     def _rnn(self, layer: TwistedRNN, rnn: Any, inputs: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
         with tf.init_scope():
             build = partial(_relu_rnn, rnn.get_weights(), rnn.go_backwards)
-        lengths = tf.cast(tf.reduce_sum(present, axis=[0, 2]), tf.int32)
-        return self._leave(build, [inputs, lengths], [None, None, layer.units])
+        return self._leave(build, [inputs, (present - 1) * _SHUT], [None, None, layer.units])
 
     def _bilstm(self, layer: BiLSTM, inputs: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         with tf.init_scope():
@@ -93,19 +93,17 @@ class Substitutes:
         )
 
 
-def _relu_rnn(weights: list[Any], backwards: bool, b: Builder, inputs: str, lengths: str) -> str:
+def _relu_rnn(weights: list[Any], backwards: bool, b: Builder, inputs: str, padding: str) -> str:
+    """A Scan of one fused product. ONNX Runtime's RNN operator takes two thirds longer."""
     kernel, recurrent, bias = weights
-    states = b.RNN(
-        inputs,
-        kernel.T[None],
-        recurrent.T[None],
-        np.concatenate([bias, 0 * bias])[None],
-        lengths,
-        activations=["Relu"],
-        direction="reverse" if backwards else "forward",
-        hidden_size=len(bias),
-    )
-    return b.Squeeze(states, [1])
+
+    def advance(body: Builder, state: str, projected: str) -> list[str]:
+        state = body.Relu(body.Gemm(state, recurrent, projected))
+        return [state, body.Identity(state)]
+
+    projected = b.Add(b.Add(b.MatMul(inputs, kernel), bias), padding)
+    zeros = b.Expand(np.float32(0), b.Shape(projected, start=1))
+    return b.scan(advance, [zeros], [projected], backwards=[int(backwards)])[0]
 
 
 def _bilstm(kernels: Any, biases: Any, b: Builder, inputs: str, lengths: str) -> str:

@@ -3,8 +3,10 @@
 The patterns are shared with the exported graphs, so they keep to what RE2 reads.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import regex
 
@@ -12,6 +14,7 @@ from tfner.text.chinese import WORD_PLACES, WORD_TAGS
 
 _UPPER, _LOWER = r"\p{Lu}", r"\p{Ll}"
 _TITLE = f"{_UPPER}{_LOWER}*"
+_ASCII_MEMBERS = {"Lu": "A-Z", "Ll": "a-z", "L": "A-Za-z", "Sc": "$"}
 _ANY = r"[\s\S]"
 
 CLASS_PATTERNS = {
@@ -65,5 +68,11 @@ CLASS_COUNTS = {
 
 @cache
 def classifier(feature: str) -> Callable[[str], int]:
-    match = regex.compile("|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])).fullmatch
-    return lambda word: match(word).lastindex - 1
+    pattern = "|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])
+    match: Callable[[str], Any] = regex.compile(pattern).fullmatch
+    # On ASCII, the standard library's engine is faster.
+    for name, members in _ASCII_MEMBERS.items():
+        pattern = pattern.replace(rf"\p{{{name}}}", f"[{members}]")
+        pattern = pattern.replace(rf"\P{{{name}}}", f"[^{members}]")
+    match_ascii: Callable[[str], Any] = re.compile(pattern).fullmatch
+    return lambda word: (match_ascii if word.isascii() else match)(word).lastindex - 1

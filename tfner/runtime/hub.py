@@ -1,5 +1,6 @@
 """Downloads from the Hugging Face Hub, and its errors as one line each."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,12 +15,17 @@ from tfner.runtime.folder import file_names
 
 @contextmanager
 def hub_errors(repository: str) -> Iterator[None]:
+    retries = logging.getLogger("huggingface_hub.utils._http")  # two lines for each attempt
+    level = retries.level
+    retries.setLevel(logging.ERROR)
     try:
         yield
     except TfnerError:
         raise
     except Exception as error:  # the client passes on its HTTP library's own errors
         raise TfnerError(_explain(error, repository)) from error
+    finally:
+        retries.setLevel(level)
 
 
 def _explain(error: Exception, repository: str) -> str:

@@ -10,6 +10,7 @@ from tfner.trees.binary import BinaryTree
 
 # Enough to sort into batches of even length, and little enough to keep memory flat.
 _WINDOW_TOKENS = 30_000
+_FIRST_WINDOW_TOKENS = 4000  # windows double from here, so that the threads start early
 _WINDOW_CHARACTERS = 1_000_000
 _DOCUMENT_COST = 8  # in tokens, so that a run of empty documents fills a window too
 
@@ -49,14 +50,15 @@ def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception |
     """If the input fails, what came before the failure is still tagged."""
     window: list[Piece] = []
     tokens = characters = 0
+    limit = _FIRST_WINDOW_TOKENS
     try:
         for piece in pieces:
             window.append(piece)
             tokens += len(piece.offsets) or _DOCUMENT_COST
             characters += 0 if piece.offsets else len(piece.text)
-            if tokens >= _WINDOW_TOKENS or characters >= _WINDOW_CHARACTERS:
+            if tokens >= limit or characters >= _WINDOW_CHARACTERS:
                 yield window, None
-                window = []
+                window, limit = [], min(2 * limit, _WINDOW_TOKENS)
                 tokens = characters = 0
     except Exception as error:
         yield window, error

@@ -83,7 +83,8 @@ STARTERS = frozenset(
 # OntoNotes reads the period of a sentence's last "Inc." as the sentence's own, but not of "U.S."
 FINAL_ABBREVIATION = r"[A-Za-z]{2,}\.|[ap]\.m\."
 
-_find_tokens = re.compile(TOKEN, re.ASCII).finditer
+# Most tokens are plain words. Trying those first changes no match, and saves time.
+_find_tokens = re.compile(f"[A-Za-z]++(?=[ ,])|{TOKEN}", re.ASCII).finditer
 _find_clitic = re.compile(CLITIC).search
 _is_final_abbreviation = re.compile(FINAL_ABBREVIATION).fullmatch
 _is_terminal = re.compile(TERMINAL).fullmatch

@@ -1,7 +1,7 @@
 """Builds the zoo's vector tables.
 
-python zoo/build_vectors.py english DATA zoo/glove-english [--spacy-model en_core_web_lg]
-python zoo/build_vectors.py chinese DATA DATA/bert-chinese
+python -m zoo.build_vectors english DATA zoo/glove-english [--spacy-model en_core_web_lg]
+python -m zoo.build_vectors chinese DATA DATA/bert-chinese
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 python -m zoo.build_vectors english DATA zoo/glove-english [--spacy-model en_core_web_lg]
 python -m zoo.build_vectors chinese DATA DATA/bert-chinese
+python -m zoo.build_vectors chinese-words DATA DATA/chinese-words [--spacy-model zh_core_web_md]
 """
 
 import argparse
@@ -11,12 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from tfner.corpus.reading import read_corpus
+from tfner.features import Array
 from tfner.features.vectors import WordTable
 from tfner.text import chinese, tokenize
 from tfner.text.characters import normalize
 
 ENGLISH_WORDS = 162_000  # 300 bytes each keeps the file under 50 MB
-CHINESE_SIZE = 192
+CHINESE_SIZE, CHINESE_WORD_SIZE = 192, 64
 
 
 def english_table(data: Path, spacy_model: str) -> WordTable:
@@ -64,21 +66,43 @@ def chinese_table(data: Path) -> WordTable:
     sentences = read_corpus(data / "peoples-daily/train.jsonl")
     counts = Counter(chinese.fold(character) for s in sentences for character in s.text)
     characters = sorted(rows, key=lambda character: -counts[character])
-    vectors = embeddings[[rows[character] for character in characters]]
-    vectors -= vectors.mean(axis=0)
-    vectors = vectors @ np.linalg.svd(vectors, full_matrices=False)[2][:CHINESE_SIZE].T
+    vectors = main_components(embeddings[[rows[c] for c in characters]], CHINESE_SIZE)
     return WordTable.from_vectors(characters, vectors * 0.5 / vectors.std())
+
+
+def chinese_word_table(spacy_model: str) -> WordTable:
+    """The main components of spaCy's fastText vectors. Nothing else of that model is used."""
+    from spacy.util import get_model_meta, get_package_path
+    from spacy.vocab import Vocab
+
+    # Loading the whole model would need its segmenter installed.
+    package = get_package_path(spacy_model)
+    folder = package / f"{spacy_model}-{get_model_meta(package)['version']}" / "vocab"
+    vocabulary = Vocab().from_disk(folder)
+    rows = {vocabulary.strings[key]: row for key, row in vocabulary.vectors.key2row.items()}
+    words = [word for word in rows if word.isalpha() and not word.isascii()]
+    vectors = vocabulary.vectors.data
+    directions = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    reduced = main_components(directions, CHINESE_WORD_SIZE)
+    return WordTable.from_vectors(words, reduced[[rows[word] for word in words]])
+
+
+def main_components(vectors: Array, size: int) -> Array:
+    centred = vectors - vectors.mean(axis=0)
+    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:size].T
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=["english", "chinese"])
+    parser.add_argument("language", choices=["english", "chinese", "chinese-words"])
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--spacy-model", default="en_core_web_lg")
+    parser.add_argument("--spacy-model")
     arguments = parser.parse_args()
     if arguments.language == "english":
-        table = english_table(arguments.data, arguments.spacy_model)
+        table = english_table(arguments.data, arguments.spacy_model or "en_core_web_lg")
+    elif arguments.language == "chinese-words":
+        table = chinese_word_table(arguments.spacy_model or "zh_core_web_md")
     else:
         table = chinese_table(arguments.data)
     arguments.output.mkdir(parents=True, exist_ok=True)

@@ -98,6 +98,8 @@ def _departures(config: ModelConfig) -> list[str]:
         for key, value in published.items()
         if own.get(key, value) != value
     ]
+    if own.get("phrase_sizes"):
+        rows.append(("phrase_vectors", "vectors of the words that cover a character", "none"))
     if not rows:
         return []
     return [

@@ -16,8 +16,11 @@ class TokenEncoder(keras.layers.Layer):
         spread = keras.initializers.RandomNormal(stddev=0.5)
         self.classes = self.add_weight((class_count, class_size), spread, name="classes")
 
-    def call(self, vectors: tf.Tensor, words: tf.Tensor, classes: tf.Tensor) -> tf.Tensor:
+    def call(
+        self, vectors: tf.Tensor, words: tf.Tensor, classes: tf.Tensor, extra: Any = None
+    ) -> tf.Tensor:
         # Each distinct word and class is projected once, and only then spread over the tokens.
         by_word = tf.gather(self.word_part(vectors), words)
         by_class = tf.gather(self.class_part(tf.convert_to_tensor(self.classes)), classes)
-        return tf.nn.relu(by_word + by_class)  # [sentence, token, units]
+        summed = by_word + by_class  # [sentence, token, units]
+        return tf.nn.relu(summed if extra is None else summed + extra)

@@ -73,7 +73,8 @@ class Network(keras.Model):
         """Weights by their layers' names. Keras' own paths depend on the order of building."""
 
         def walk(layer: keras.layers.Layer, prefix: str) -> dict[str, keras.Variable]:
-            own = {prefix + weight.name: weight for weight in layer._trainable_variables}
+            weights = (*layer._trainable_variables, *layer._non_trainable_variables)
+            own = {prefix + weight.name: weight for weight in weights}
             for inner in layer._flatten_layers(include_self=False, recursive=False):
                 own |= walk(inner, f"{prefix}{inner.name}/")
             return own

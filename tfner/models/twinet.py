@@ -9,6 +9,7 @@ import tensorflow as tf
 from tfner.corpus.schemes import tag_names
 from tfner.features.classes import CLASS_COUNTS
 from tfner.layers import CRF, TwistedRNN
+from tfner.layers.phrase_vectors import PhraseVectors
 from tfner.layers.token_encoder import TokenEncoder
 from tfner.models.network import Network, Tensors, int_spec
 from tfner.settings import SequenceSettings
@@ -18,16 +19,27 @@ from tfner.settings import SequenceSettings
 class Twinet(Network):
     """Calling it gives emissions, `[sentence, token, tag]`, for O and each label's B and I.
 
-    The options are the keys of a recipe's `[network]`.
+    The options are the keys of a recipe's `[network]`. Training sets `phrase_sizes`, the shape of
+    the table that it makes from a recipe's `phrase_vectors`.
     """
 
-    def __init__(self, labels: Sequence[str], vector_size: int, **options: Any) -> None:
-        sizes = {"labels": list(labels), "vector_size": vector_size}
+    def __init__(
+        self,
+        labels: Sequence[str],
+        vector_size: int,
+        *,
+        phrase_sizes: Sequence[int] = (),
+        **options: Any,
+    ) -> None:
+        sizes = {"labels": [*labels], "vector_size": vector_size, "phrase_sizes": [*phrase_sizes]}
         super().__init__(SequenceSettings, sizes, options)
         settings = self.settings
         self.encoder = TokenEncoder(
             settings.units, CLASS_COUNTS[settings.feature], settings.feature_size, name="encoder"
         )
+        self.phrases = PhraseVectors(phrase_sizes, name="phrases") if phrase_sizes else None
+        if self.phrases:
+            self.phrase_part = keras.layers.Dense(settings.units, None, False, name="phrase_part")
         self.dropout = keras.layers.Dropout(settings.dropout)
         self.twisted = TwistedRNN(settings.units, dropout=settings.dropout, name="twisted")
         self.projection = keras.layers.Dense(len(tag_names(labels)), name="projection")
@@ -39,7 +51,11 @@ class Twinet(Network):
 
     def call(self, inputs: Tensors, training: bool = False) -> tf.Tensor:
         vectors = self.word_vectors(inputs["vectors"], inputs["rows"])
-        tokens = self.encoder(vectors, inputs["words"], inputs["classes"])
+        extra = None
+        if self.phrases:
+            rows = tf.gather(inputs["rows"], inputs["words"]) * tf.cast(_mask(inputs), tf.int32)
+            extra = self.phrase_part(self.dropout(self.phrases(rows), training=training))
+        tokens = self.encoder(vectors, inputs["words"], inputs["classes"], extra)
         tokens = self.dropout(tokens, training=training)
         return self.projection(self.twisted(tokens, mask=_mask(inputs), training=training))
 

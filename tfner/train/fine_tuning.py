@@ -106,9 +106,9 @@ def _inherit(network: Network, old: Arrays, places: list[int], *, leashed: bool)
             values, is_old = values[outputs][:, outputs], np.outer(outputs >= 0, outputs >= 0)
         elif name.startswith(("crf/", "projection/")):
             values, is_old = values[..., outputs], outputs >= 0
-        start = np.where(is_old, values, np.float32(0))
+        start = values * is_old
         weight.assign(start)
-        if leashed:
+        if leashed and weight.trainable:
             weight.constraint = _leash(start, np.where(is_old, _LEASH, 1).astype(np.float32))
 
 

@@ -70,6 +70,9 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     parser = _get_parser(recipe, finder, trainer, vectors) if _needs_parser(recipe) else None
     labels = labels_of(data.examples)
     arguments = {"labels": labels, "vector_size": table.size, **asdict(settings)}
+    phrases = finder.phrases(recipe.phrase_vectors, table) if recipe.phrase_vectors else None
+    if phrases:
+        arguments["phrase_sizes"] = phrases.sizes
     if recipe.architecture == "brnn-cnn":
         if not parser:
             data.groups = [
@@ -96,7 +99,10 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     )
     networks = {"parser": parser.network} if parser else {}
     training = job.sized_to(data.tokens)
-    networks["tagger"], scores = trainer.train_tagger(resources, training, data, networks)
+    initialize = (lambda network: network.phrases.fill(phrases)) if phrases else None
+    networks["tagger"], scores = trainer.train_tagger(
+        resources, training, data, networks, initialize
+    )
     results = dev_results(scores, recipe.dev) + (parser.results if parser else ())
     resources.config = replace(config, results=results)
     return Trained(resources, networks)

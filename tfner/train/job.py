@@ -104,7 +104,8 @@ def plan(
         recipe, chosen = Recipe(**defaults), frozenset()
     if folder and any(getattr(recipe, key) != value for key, value in defaults.items()):
         raise TfnerError(f"The recipe's architecture and language must be those of {base}")
-    if folder and (recipe.network or recipe.parser or recipe.vectors or recipe.lexicons):
+    inputs = (recipe.network, recipe.parser, recipe.vectors, recipe.phrase_vectors, recipe.lexicons)
+    if folder and any(inputs):
         raise TfnerError("With --from, network, parser, vectors and lexicons are the model's own")
     recipe = replace(
         recipe,

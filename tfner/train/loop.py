@@ -116,7 +116,7 @@ _SCALAR = tf.compat.v1.SummaryMetadata(plugin_data={"plugin_name": "scalars"})
 
 
 def _trained_weights(network: Network) -> list[keras.Variable]:
-    return [weight for _, weight in sorted(network.named_weights().items())]
+    return [weight for _, weight in sorted(network.named_weights().items()) if weight.trainable]
 
 
 def _optimizer(network: Network, training: Training, total: int) -> keras.Optimizer:

@@ -64,6 +64,7 @@ class Recipe:
     vector_words: str = ""  # SENNA keeps its words in a file of their own
     share_vectors: bool = False  # refer to the zoo's table, and do not copy it
     new_words: int = bounded(0, 0)  # training words with no vector that get a row to train
+    phrase_vectors: str = ""  # of Chinese words, for the characters that they cover
     lexicons: tuple[str, ...] = ()
     trees: Literal["parser", "given"] = "parser"
     network: dict[str, Any] = field(default_factory=dict)
@@ -93,6 +94,8 @@ def _check(recipe: Recipe) -> None:
     has_trees = recipe.architecture == "brnn-cnn"
     if has_trees and recipe.language != "en":
         raise TfnerError('brnn-cnn needs language = "en". For Chinese, use twinet')
+    if recipe.phrase_vectors and (recipe.architecture, recipe.language) != ("twinet", "zh"):
+        raise TfnerError('phrase_vectors is for twinet with language = "zh" alone')
     settings = recipe.settings
     is_zoo_table = recipe.vectors == "glove-english" and settings.trainable_words >= 0
     if recipe.share_vectors and not is_zoo_table:

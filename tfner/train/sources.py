@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tfner.errors import TfnerError
+from tfner.features.phrases import PhraseTable, build_phrase_table
 from tfner.features.vectors import WordTable
 from tfner.runtime.config import Credit
 from tfner.runtime.folder import read_table
@@ -42,6 +43,15 @@ class Finder:
             return read_table(path)
         words = self.find(recipe.vector_words) if recipe.vector_words else None
         return read_vectors(path, words, recipe.language)
+
+    def phrases(self, name: str, characters: WordTable) -> PhraseTable:
+        path = self.find(name)
+        # Read as English, which keeps words of any length.
+        words = read_table(path) if path.is_dir() else read_vectors(path, None, "en")
+        table = build_phrase_table(words, characters)
+        if not len(table.values):
+            raise TfnerError(f"{path} has no word of two to four known characters")
+        return table
 
     def data(
         self, train: Sequence[Source], dev: Source | None, language: str, with_trees: bool

@@ -34,6 +34,8 @@ def read(tmp_path):
         "New B-LOC\rDelhi L-LOC\rwon O\r\rAna U-PER\r",
         "token,tag\nNew,B-LOC\nDelhi,I-LOC\nwon,O\n,\nAna,B-PER\n",
         'Word;Label\n"New";"b-LOC"\n"Delhi";"i-LOC"\n"won";"o"\n;\n"Ana";"b-PER"\n',
+        "B-LOC\tNew\nI-LOC\tDelhi\nO\twon\n\nB-PER\tAna\n",
+        "sep=;\ntag;token\nB-LOC;New\nI-LOC;Delhi\nO;won\n\nB-PER;Ana\n",
         "sentence,word,tag\n1,New,B-LOC\n1,Delhi,I-LOC\n1,won,O\n2,Ana,B-PER\n",
         "# sent_id = 1\n1\tNew\tB-LOC\t-\n2\tDelhi\tI-LOC\t-\n3\twon\tO\t-\n\n1\tAna\tB-PER\t-\n",
         "-DOCSTART- -X- -X- O\n\nNew NNP B-NP B-LOC\nDelhi NNP I-NP I-LOC\nwon VBD B-VP O\n\n"
@@ -51,6 +53,7 @@ def test_forms_of_one_corpus(read, text):
     [
         {"spans": [{"start": 3, "end": 7, "label": "LOC"}], "answer": "accept"},
         {"label": [[3, 7, "LOC"]]},
+        {"label": [[3.0, 7.0, "LOC"]]},
         {"entities": [{"start_offset": 2, "end_offset": 7, "label": "LOC"}]},
     ],
 )

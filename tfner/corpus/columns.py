@@ -55,6 +55,8 @@ def read(
 
 def _split(lines: list[tuple[int, str]], name: str) -> tuple[list[Row], dict[int, tuple[str, str]]]:
     """Cuts lines into cells. Comments and sentence breaks become rows with none."""
+    if lines and re.fullmatch("sep=.", lines[0][1]):  # Excel's hint
+        lines = lines[1:]
     separator = _find_separator([line for _, line in lines if line.strip()])
     rows: list[Row] = []
     comments = {}
@@ -81,10 +83,8 @@ def _find_separator(lines: list[str]) -> str | None:
     """The separator that leaves a tag on most lines; None is any run of white space."""
 
     def tagged(separator: str | None) -> int:
-        return sum(
-            any(is_tag(cell.strip(' "')) for cell in line.split(separator)[1:])
-            for line in lines[:2000]
-        )
+        rows = (line.split(separator) for line in lines[:2000])
+        return sum(any(is_tag(c.strip(' "')) for c in cells) for cells in rows if len(cells) > 1)
 
     return max(("\t", ",", ";", "|", None), key=tagged)
 
@@ -123,7 +123,7 @@ def _find_columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:
         widths = Counter(len(cells) for _, cells in filled)
         width = max(widths, key=lambda width: (width > 1, widths[width], -width))
         tag_column = _find_tag_column(filled, width, name)
-        token_column = int(tag_column > 1 and _is_numbered(rows))
+        token_column = int(not tag_column or (tag_column > 1 and _is_numbered(rows)))
     for number, cells in rows:
         # Further cells must be further layers of tags, or the token has been cut in two.
         nested = len(cells) > width and all(map(is_tag, cells[tag_column:]))
@@ -144,6 +144,8 @@ def _find_tag_column(rows: list[Row], width: int, name: str) -> int:
         for place in range(1, width)
     }
     shares = {place: sum(map(is_tag, cells)) / len(cells) for place, cells in columns.items()}
+    if width == 2 and shares[1] < 0.5 and all(is_tag(cells[0]) for _, cells in rows):
+        return 0
     if not shares or not max(shares.values()):
         raise TfnerError(
             f"{name}:{rows[0][0]}: no column of tags such as O and B-LOC, "

@@ -94,6 +94,7 @@ def _read_spans(text: str, items: Any) -> list[Span]:
         if isinstance(item, dict):
             item = {key.lower().removesuffix("_offset"): value for key, value in item.items()}
             item = [item.get("start"), item.get("end"), item.get("label")]
+        item = [int(v) if isinstance(v, float) and v.is_integer() else v for v in item]  # pandas
         if [type(value) for value in item] != [int, int, str] or not item[2].strip():
             raise TfnerError(f"a span needs whole numbers for start and end, and a label: {item}")
         start, end, label = item

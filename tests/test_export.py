@@ -130,7 +130,7 @@ def test_the_graph_tokenizer_equals_pythons(text):
 
 def test_chinese_from_characters_and_word_separation(exported, zoo):
     text = "張偉去了上海。"
-    places = [chinese.word_places(list(map(chinese.fold, text)), with_tags=True)]
+    places = [chinese.word_places(list(map(chinese.fold, text)))]
     session = onnxruntime.InferenceSession(exported("twinet-chinese") / "tokens-to-tags.onnx")
     ((tags,), _) = session.run(None, {"tokens": [list(text)], "word_separation": np.int32(places)})
     assert tags_to_spans(tags) == spans(zoo("twinet-chinese")(text)) != []

@@ -19,7 +19,7 @@ class WordSettings:
 class SequenceSettings(WordSettings):
     units: int = bounded(256, 1)
     dropout: float = bounded(0.15, 0, 0.9)
-    feature: Literal["capitalization", "shape", "word-separation", "word-tags"] = "capitalization"
+    feature: Literal["capitalization", "shape", "word-separation"] = "capitalization"
     feature_size: int = bounded(16, 1)
 
 

@@ -10,10 +10,13 @@ from tfner.errors import TfnerError
 from tfner.features import Array, Arrays
 from tfner.models.loading import keras_run
 from tfner.models.network import Network
+from tfner.models.twinet import Twinet
 from tfner.runtime.folder import Resources
 from tfner.runtime.predictors import Run
 from tfner.text.samples import sample_tokens
 from tfner.trees.binary import binarize
+
+_EXACT_NATS = 25  # how far the best path may lie below the best emissions
 
 
 def check_runs(
@@ -26,10 +29,7 @@ def check_runs(
 
         def run(arrays: Arrays) -> Arrays:
             expected, actual = reference(arrays), runs[stem](arrays)
-            present = np.arange(arrays["words"].shape[1]) < arrays["lengths"][:, None]
-            for name, values in expected.items():
-                kept = ... if name == "probabilities" else present
-                check_close(f"{stem} {name}", values[kept], actual[name][kept], int8=int8)
+            _check_outputs(stem, networks[stem], arrays, expected, actual, int8=int8)
             return expected
 
         return run
@@ -53,13 +53,35 @@ def check_close(name: str, expected: Array, actual: Array, *, int8: bool = False
         )
 
 
-def token_samples(resources: Resources, run: Run) -> tuple[Arrays, Arrays]:
-    """The samples as padded token strings, and the tag names and scores that they should get."""
+def check_token_run(
+    resources: Resources, network: Network, run: Run, *, int8: bool = False
+) -> None:
+    """For a Twinet that takes padded token strings and gives tag names."""
     sentences = sample_tokens(resources.config.language)
-    arrays = resources.predictor({"tagger": run}).featurize(sentences).arrays
+    reference = keras_run(network)
+    arrays = resources.predictor({"tagger": reference}).featurize(sentences).arrays
     width = arrays["words"].shape[1]
     tokens = np.array([words + [""] * (width - len(words)) for words in sentences], object)
-    outputs = run(arrays)
-    names = np.array(tag_names(resources.config.labels), object)
-    expected = {"tags": names[outputs["tags"]], "scores": outputs["scores"]}
-    return {"tokens": tokens, "word_separation": arrays["classes"]}, expected
+    actual = run({"tokens": tokens, "word_separation": arrays["classes"]})
+    numbers = {name: number for number, name in enumerate(tag_names(resources.config.labels))}
+    actual["tags"] = np.array([[numbers.get(tag, -1) for tag in row] for row in actual["tags"]])
+    _check_outputs("token", network, arrays, reference(arrays), actual, int8=int8)
+
+
+def _check_outputs(
+    what: str, network: Network, arrays: Arrays, expected: Arrays, actual: Arrays, *, int8: bool
+) -> None:
+    present = np.arange(arrays["words"].shape[1]) < arrays["lengths"][:, None]
+    for name, values in expected.items():
+        kept = np.ones(len(values), bool) if name == "probabilities" else present
+        if name == "scores" and isinstance(network, Twinet):
+            kept = present & _scores_are_exact(network, arrays, expected["tags"], present)[:, None]
+        if kept.any():
+            check_close(f"{what} {name}", values[kept], actual[name][kept], int8=int8)
+
+
+def _scores_are_exact(network: Twinet, arrays: Arrays, tags: Array, present: Array) -> Array:
+    """By sentence. A net trained on a few short sentences can blow up past float32's range."""
+    emissions = np.asarray(network(arrays), np.float32)
+    on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
+    return ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS

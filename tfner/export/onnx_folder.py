@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import onnx
 
 from tfner.corpus.schemes import tag_names
 from tfner.export.card import write_card
-from tfner.export.checking import check_close, check_runs, token_samples
+from tfner.export.checking import check_runs, check_token_run
 from tfner.export.int8 import quantize
 from tfner.export.onnx_graphs import to_onnx
 from tfner.export.portable import copy_model
 from tfner.export.single_file import SINGLE_FILE, with_tables
 from tfner.files import staged
-from tfner.models.loading import keras_run, load_networks
+from tfner.models.loading import load_networks
 from tfner.models.network import Network
 from tfner.runtime.folder import Resources
 from tfner.runtime.onnx_backend import onnx_run
@@ -45,8 +44,4 @@ def export_onnx(source: Path, target: Path, *, int8: bool) -> None:
             return
         single = with_tables(onnx.load(draft / "tagger.onnx"), resources).SerializeToString()
         (draft / SINGLE_FILE).write_bytes(single)
-        inputs, expected = token_samples(resources, keras_run(networks["tagger"]))
-        actual = onnx_run(single)(inputs)
-        present = np.not_equal(inputs["tokens"], "")
-        for name, values in expected.items():
-            check_close(f"{SINGLE_FILE} {name}", values[present], actual[name][present], int8=int8)
+        check_token_run(resources, networks["tagger"], onnx_run(single), int8=int8)

@@ -8,7 +8,7 @@ from tfner.corpus.schemes import tag_names
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.runtime.config import ModelConfig
 from tfner.runtime.folder import Resources, model_files
-from tfner.text import characters, chinese, english
+from tfner.text import characters, english
 
 RULES_FILE = "rules.json"
 
@@ -33,7 +33,7 @@ def _rules(config: ModelConfig) -> dict[str, object]:
     """The tags, and the tokenizer's and the features' patterns."""
     tags = {} if config.architecture == "brnn-cnn" else {"tags": tag_names(config.labels)}
     if config.language != "en":
-        return {**tags, "word_tags": chinese.WORD_TAGS}
+        return {**tags}
     feature = (config.parser or config.network).get("feature", "capitalization")
     return {
         **tags,

@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfner.errors import MissingExtraError, TfnerError
-from tfner.export.checking import check_close, check_runs, token_samples
+from tfner.export.checking import check_runs, check_token_run
 from tfner.export.portable import copy_model
 from tfner.export.serving import ChineseServing, EnglishServing
 from tfner.features import Arrays
@@ -64,12 +64,12 @@ def _export_networks(folder: Path, resources: Resources, networks: Mapping[str, 
 def _export_chinese(folder: Path, resources: Resources, network: Network) -> None:
     module = ChineseServing(network, resources)
     (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
-    inputs, expected = token_samples(resources, keras_run(network))
-    actual = serve({"characters": inputs["tokens"], **inputs})
-    actual["tags"] = np.char.decode(actual["tags"].astype(bytes), "utf-8")
-    present = np.not_equal(inputs["tokens"], "")
-    for name, values in expected.items():
-        check_close(name, values[present], actual[name][present])
+
+    def run(inputs: Arrays) -> Arrays:
+        outputs = serve({"characters": inputs["tokens"], **inputs})
+        return outputs | {"tags": np.char.decode(outputs["tags"].astype(bytes), "utf-8")}
+
+    check_token_run(resources, network, run)
 
 
 def _export_english(folder: Path, resources: Resources, network: Network) -> None:

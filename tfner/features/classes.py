@@ -10,7 +10,7 @@ from typing import Any
 
 import regex
 
-from tfner.text.chinese import WORD_PLACES, WORD_TAGS
+from tfner.text.chinese import WORD_PLACES
 
 _UPPER, _LOWER = r"\p{Lu}", r"\p{Ll}"
 _TITLE = f"{_UPPER}{_LOWER}*"
@@ -62,7 +62,6 @@ CLASS_PATTERNS = {
 CLASS_COUNTS = {
     **{name: len(patterns) for name, patterns in CLASS_PATTERNS.items()},
     "word-separation": len(WORD_PLACES),
-    "word-tags": len(WORD_PLACES) * len(WORD_TAGS),
 }
 
 

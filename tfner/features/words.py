@@ -22,7 +22,6 @@ class WordBatch(NamedTuple):
     # vectors [distinct, size], rows [distinct], words and classes [sentence, token], lengths
     arrays: Arrays
     distinct: list[str]  # normalized, with their case
-    feature: str
 
 
 def word_batch(
@@ -36,8 +35,7 @@ def word_batch(
     rows = table.find(map(str.lower, distinct))
     if language == "zh":
         folded = ([distinct[places[token]] for token in sentence] for sentence in sentences)
-        numbered = (chinese.word_places(own, feature == "word-tags") for own in folded)
-        classes = np.fromiter(chain.from_iterable(numbered), np.int32)
+        classes = np.fromiter(chain.from_iterable(map(chinese.word_places, folded)), np.int32)
     else:
         classes = np.fromiter(map(classifier(feature), distinct), np.int32)[flat]
     arrays = {
@@ -47,7 +45,7 @@ def word_batch(
         "classes": pad(classes, lengths),
         "lengths": lengths,
     }
-    return WordBatch(arrays, distinct, feature)
+    return WordBatch(arrays, distinct)
 
 
 def pad(flat: Array | Sequence[int], lengths: Array, filler: int = 0) -> Array:

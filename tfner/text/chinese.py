@@ -10,13 +10,6 @@ from tfner.text.characters import BLANK_LINE, INVISIBLE, MARKS, SPACE, normalize
 from tfner.text.spans import Offsets
 
 WORD_PLACES = ("single", "begin", "middle", "end")
-# jieba's parts of speech, after one for "not given" and one for any other.
-WORD_TAGS = (
-    "",
-    "other",
-    *"nr nrt nrfg ns nt nz j n vn v a b d p c r m q t f s l i uj x eng".split(),
-)
-_TAG_NUMBERS = {tag: number for number, tag in enumerate(WORD_TAGS)}
 
 _find_tokens = re.compile(f"[^{SPACE}{INVISIBLE}][{MARKS}]*").finditer
 _find_latin_words = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]+|[0-9\uff10-\uff19]+").finditer
@@ -60,15 +53,13 @@ def fold(token: str) -> str:
     return _CORNER_QUOTES.get(character) or _simplifier().convert(character)[0]
 
 
-def word_places(characters: Sequence[str], with_tags: bool = False) -> list[int]:
-    """Each folded character's place in WORD_PLACES, plus 4 times its word's in WORD_TAGS."""
+def word_places(characters: Sequence[str]) -> list[int]:
+    """Each folded character's place in its word, as an index into WORD_PLACES."""
     import rjieba
 
-    text = "".join(characters)
     places: list[int] = []
-    for word, tag in rjieba.tag(text) if with_tags else ((word, "") for word in rjieba.cut(text)):
-        base = len(WORD_PLACES) * _TAG_NUMBERS.get(tag, 1)
-        places += [base] if len(word) == 1 else [base + 1, *[base + 2] * (len(word) - 2), base + 3]
+    for word in rjieba.cut("".join(characters)):
+        places += [0] if len(word) == 1 else [1, *[2] * (len(word) - 2), 3]
     return places
 
 

@@ -7,14 +7,12 @@ import numpy as np
 
 from tfner.features import Array, Arrays
 from tfner.features.batching import batches_by_length
-from tfner.text.chinese import WORD_PLACES
 from tfner.train.augmenting import Augmenter
 from tfner.train.examples import Example, Group
 from tfner.train.recipe import Training
 from tfner.train.tasks import IGNORED, Task
 
 _POOL = 4000  # sentences that are sorted by length together
-_UNTAGGED = 8  # one batch in this many has word separation alone, as a deployment may give it
 
 
 class Feed:
@@ -65,8 +63,6 @@ class Feed:
 
     def _encode(self, examples: list[Example], salt: int) -> Arrays:
         words = self._task.featurize([example.tokens for example in examples])
-        if words.feature == "word-tags" and salt % _UNTAGGED == 0:
-            words.arrays["classes"] %= len(WORD_PLACES)
         if self._training.word_dropout:
             # By hash, so that all replicas forget the same words.
             hashes = [zlib.crc32(w.encode(errors="replace"), salt) for w in words.distinct]

@@ -19,7 +19,7 @@ def test_model_folders(name, backend):
 
 
 def test_a_recipe_and_its_checkpoint_train_to_the_end(cli, tmp_path):
-    shutil.copytree(SAVED / "unfinished.partial", tmp_path / "model.partial")
+    shutil.copytree(SAVED / "checkpoint", tmp_path / "model.partial")
     recipe = SAVED / "twinet" / "recipe.toml"
     cli("train", recipe, "--data", SAVED / "data", "--output", tmp_path / "model", "--resume")
     wanted = toy.weights(SAVED / "twinet")

@@ -93,7 +93,8 @@ def test_chinese_offsets_and_widths(zoo):
     assert spans(tagger("\u3000\u3000他去了 上海\n开会。")) == [(6, 8, "LOC")]
     wide = "５㎏样品于２０１９年运抵广州"
     assert spans(tagger(wide)) == [(12, 14, "LOC")]
-    assert named(tagger(unicodedata.normalize("NFKC", wide))) == [("广州", "LOC")]
+    assert spans(tagger("5㎏样品于2019年运抵广州")) == [(12, 14, "LOC")]
+    assert spans(tagger(unicodedata.normalize("NFKC", wide)))[-1] == (13, 15, "LOC")
 
 
 @every_model

@@ -37,6 +37,12 @@ def read(tmp_path):
         "B-LOC\tNew\nI-LOC\tDelhi\nO\twon\n\nB-PER\tAna\n",
         "sep=;\ntag;token\nB-LOC;New\nI-LOC;Delhi\nO;won\n\nB-PER;Ana\n",
         "sentence,word,tag\n1,New,B-LOC\n1,Delhi,I-LOC\n1,won,O\n2,Ana,B-PER\n",
+        "s1\tNew\tB-LOC\ns1\tDelhi\tI-LOC\ns1\twon\tO\ns2\tAna\tB-PER\n",
+        "id,word,tag\n1,New,B-LOC\n2,Delhi,I-LOC\n4,won,O\n1,Ana,B-PER\n",
+        "1-2\tNewDelhi\t_\n1\tNew\tB-LOC\n2\tDelhi\tI-LOC\n3\twon\tO\n\n1\tAna\tB-PER\n",
+        "token tag ner\nNew NNP B-LOC\nDelhi NNP I-LOC\nwon VBD O\n\nAna NNP B-PER\n",
+        "New\tB-LOC\nDelhi\tI-LOC\tnot sure\nwon\tO\n\nAna\tB-PER\n",
+        "# tagged with B-LOC\nNew\tB-LOC\nDelhi\tI-LOC\nwon\tO\n\n# e-mail\nAna\tB-PER\n",
         "# sent_id = 1\n1\tNew\tB-LOC\t-\n2\tDelhi\tI-LOC\t-\n3\twon\tO\t-\n\n1\tAna\tB-PER\t-\n",
         "-DOCSTART- -X- -X- O\n\nNew NNP B-NP B-LOC\nDelhi NNP I-NP I-LOC\nwon VBD B-VP O\n\n"
         "-DOCSTART- -X- O O\nAna NNP B-NP B-PER\n",
@@ -62,7 +68,7 @@ def test_prodigy_and_doccano(read, record):
 
 
 def test_numbered_tags_need_their_names(read):
-    text = '{"tokens": ["Oslo"], "ner_tags": [1]}'
+    text = '{"tokens": ["Oslo"], "ner_tags": [1.0], "text": "Oslo", "spans": []}'
     assert read(text, tag_names=("O", "B-LOC")) == [(["Oslo"], [("Oslo", "LOC")])]
     with pytest.raises(TfnerError, match="--tag-names"):
         read(text)
@@ -78,6 +84,7 @@ def test_position_digits_need_their_flag(read):
 def test_tokens_that_look_like_comments_or_hold_spaces(read):
     assert read("# a note\n#\tO\n1\tO\nin\tO\n#Tokyo\tB-LOC\n")[0][0] == ["#", "1", "in", "#Tokyo"]
     assert read("Hong Kong\tB-LOC\nwon\tO\n")[0][0] == ["Hong Kong", "won"]
+    assert read('"1,000"\tO\n"\tO\n')[0][0] == ["1,000", '"']
 
 
 @pytest.mark.parametrize(
@@ -101,6 +108,9 @@ def test_schemes(tags, wanted):
         ('{"text": "a", "spans": []}\n{"text": ', "data.txt:2: "),
         ("(S (NP (NN a)))\n(S (NP (NN b))\n", "data.txt:2: "),
         ("#begin document\nd 0 0 a NN (TOP*) - - - - (X* -\n", "data.txt:2: .*never closes"),
+        ("Go\tO\n#Tokyo\tLOC\nnow\tO\n", "data.txt:2: 'LOC'"),
+        ('{"text": "a", "tokens": ["a"], "ner_tags": [null]}', ":1: tags must be"),
+        ('{"text": "ab", "spans": [{"start": 1, "end": 2, "label": "X", "text": "a"}]}', "UTF-16"),
         ("\n\n", "no sentences"),
     ],
 )
@@ -115,6 +125,8 @@ def test_other_encodings(tmp_path):
     assert read_corpus(path, ReadOptions(encoding="cp1252"))[0].text == "Bogotá"
     with pytest.raises(TfnerError, match="--encoding"):
         read_corpus(path)
+    with pytest.raises(TfnerError, match="not utf-16"):
+        read_corpus(path, ReadOptions(encoding="utf-16"))
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

@@ -25,6 +25,8 @@ def run(options: argparse.Namespace) -> None:
     sentences = read_corpus(options.source, ReadOptions(**corpus_options(options)))
     if left_out := write_corpus(sentences, options.target):
         print(f"This format has no place for {' or '.join(left_out)}; .jsonl has", file=sys.stderr)
+    if unmarked := sum(sentence.spans is None for sentence in sentences):
+        print(f"{unmarked} sentences are trees whose entities were never marked", file=sys.stderr)
     counts = Counter(span.label for sentence in sentences for span in sentence.spans or [])
     print(f"{len(sentences)} sentences, {counts.total()} entities")
     for label, count in sorted(counts.items()):

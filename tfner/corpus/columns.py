@@ -2,20 +2,15 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags, tags_to_spans
+from tfner.corpus.column_layout import Row, find_columns
+from tfner.corpus.schemes import is_tag, spans_to_tags, tags_to_spans
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
-Row = tuple[int, list[str]]
-
-_TOKEN_HEADERS = {"token", "tokens", "word", "words", "text", "form", "char", "character"}
-_TAG_HEADERS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity", "bio"}
-_CHUNK_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 _match_comment = re.compile(r"# ?([\w.-]+(?: [\w.-]+)?) ?= ?(.*)").fullmatch
 _is_quoted = re.compile(r'"(?:[^"]|"")+"').fullmatch
 _match_positioned = re.compile(r"(\D{1,2}|\d)\d+").fullmatch
@@ -25,7 +20,7 @@ def read(
     lines: Iterable[tuple[int, str]], name: str, *, position_digits: bool = False
 ) -> Iterator[Sentence]:
     rows, comments = _split(list(lines), name)
-    rows, token_column, tag_column = _find_columns(rows, name)
+    rows, token_column, tag_column = find_columns(rows, name)
     if not position_digits and _has_position_digits(rows, token_column):
         raise TfnerError(
             f"{name}: every token is a character and a number, as in the Weibo corpus. "
@@ -57,7 +52,9 @@ def _split(lines: list[tuple[int, str]], name: str) -> tuple[list[Row], dict[int
     """Cuts lines into cells. Comments and sentence breaks become rows with none."""
     if lines and re.fullmatch("sep=.", lines[0][1]):  # Excel's hint
         lines = lines[1:]
-    separator = _find_separator([line for _, line in lines if line.strip()])
+    opening = [line for _, line in lines if line.strip() and not line.startswith("# ")][:2000]
+    separator = _find_separator(opening)
+    widths = {len(line.split(separator)) for line in opening if not line.startswith("#")}
     rows: list[Row] = []
     comments = {}
     for number, line in lines:
@@ -66,11 +63,11 @@ def _split(lines: list[tuple[int, str]], name: str) -> tuple[list[Row], dict[int
         except csv.Error as error:
             raise TfnerError(f"{name}:{number}: {error}") from None
         note = _match_comment(line) if line.startswith("#") else None
-        # A line that starts with # is a token if it has a tag; "# text = ..." has none, ever.
+        inside = bool(rows and rows[-1][1])
         if note and line.startswith("# ") and len(line.split()) > 3:
             comments[number] = note[1], note[2]
-        elif line.startswith("#") and not any(map(is_tag, cells[1:])):
-            if rows and rows[-1][1]:
+        elif _is_comment(line, cells, len(line.split(separator)) in widths or not widths, inside):
+            if inside:
                 continue
         elif any(cells) and cells[0].upper() != "-DOCSTART-":
             rows.append((number, cells))
@@ -79,11 +76,21 @@ def _split(lines: list[tuple[int, str]], name: str) -> tuple[list[Row], dict[int
     return rows, comments
 
 
+def _is_comment(line: str, cells: list[str], fits: bool, inside: bool) -> bool:
+    """A # may also start a token. `fits` says that the line is as wide as the file's rows."""
+    if not line.startswith("#"):
+        return False
+    if any(map(is_tag, cells[1:])):
+        return line.startswith("# ") and not fits and not inside
+    # A label with no prefix is a fault to report, not a comment to drop.
+    return not (fits and len(cells) > 1 and not line.startswith("# ") and cells[-1].isupper())
+
+
 def _find_separator(lines: list[str]) -> str | None:
     """The separator that leaves a tag on most lines; None is any run of white space."""
 
     def tagged(separator: str | None) -> int:
-        rows = (line.split(separator) for line in lines[:2000])
+        rows = (line.split(separator) for line in lines)
         return sum(any(is_tag(c.strip(' "')) for c in cells) for cells in rows if len(cells) > 1)
 
     return max(("\t", ",", ";", "|", None), key=tagged)
@@ -94,7 +101,7 @@ def _cells(line: str, separator: str | None) -> list[str]:
         return line.split()
     # In a tab-separated corpus a quote is a token, unless a spreadsheet has quoted the cell.
     first = line.partition(separator)[0]
-    quoted = _is_quoted(first) and ('""' in first or line[-1] == '"')
+    quoted = _is_quoted(first) and ('""' in first or "," in first or line[-1] == '"')
     if separator == "\t" and not quoted:
         cells = line.split(separator)
     else:
@@ -103,92 +110,6 @@ def _cells(line: str, separator: str | None) -> list[str]:
     while cells and not cells[-1]:
         cells.pop()
     return cells
-
-
-def _find_columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:
-    """The rows without any header, and the places of the token and of the tag."""
-    filled = [row for row in rows if row[1]]
-    if not filled:
-        return [], 0, 0
-    header = [cell.lower() for cell in filled[0][1]]
-    if _TOKEN_HEADERS & set(header) and _TAG_HEADERS & set(header):
-        rows = [row for row in rows if [cell.lower() for cell in row[1]] != header]
-        token_column, tag_column = (
-            next(place for place, cell in enumerate(header) if cell in names)
-            for names in (_TOKEN_HEADERS, _TAG_HEADERS)
-        )
-        rows = _break_at_sentence_ids(rows, header)
-        width = len(header)
-    else:
-        widths = Counter(len(cells) for _, cells in filled)
-        width = max(widths, key=lambda width: (width > 1, widths[width], -width))
-        tag_column = _find_tag_column(filled, width, name)
-        token_column = int(not tag_column or (tag_column > 1 and _is_numbered(rows)))
-    for number, cells in rows:
-        # Further cells must be further layers of tags, or the token has been cut in two.
-        nested = len(cells) > width and all(map(is_tag, cells[tag_column:]))
-        if cells and (
-            len(cells) <= max(token_column, tag_column) or len(cells) > width > 1 > nested
-        ):
-            raise TfnerError(
-                f"{name}:{number}: {len(cells)} columns, where the file has {width}. Each line "
-                "needs a token and a tag; if a token holds a space, separate the columns with tabs"
-            )
-    return rows, token_column, tag_column
-
-
-def _find_tag_column(rows: list[Row], width: int, name: str) -> int:
-    """The first column of tags, passing over CoNLL-2003's chunks."""
-    columns = {
-        place: [cells[place] for _, cells in rows if len(cells) > place]
-        for place in range(1, width)
-    }
-    shares = {place: sum(map(is_tag, cells)) / len(cells) for place, cells in columns.items()}
-    if width == 2 and shares[1] < 0.5 and all(is_tag(cells[0]) for _, cells in rows):
-        return 0
-    if not shares or not max(shares.values()):
-        raise TfnerError(
-            f"{name}:{rows[0][0]}: no column of tags such as O and B-LOC, "
-            "and the file is not JSON Lines, CoNLL-2012 or a treebank"
-        )
-    candidates = [place for place, share in shares.items() if share >= 0.8 * max(shares.values())]
-    if len(columns[candidates[-1]]) < len(rows) or len({len(cells) for _, cells in rows}) > 1:
-        # Too few lines to say by count whether an extra cell is a layer or half of a token.
-        narrowest = min(len(cells) for _, cells in rows)
-        candidates = [place for place in candidates if place < narrowest] or candidates
-    for place in candidates:
-        labels = {tag[2:] for tag in columns[place] if is_tag(tag) and tag not in OUTSIDE}
-        if labels and not labels <= _CHUNK_LABELS:
-            return place
-    return candidates[-1]
-
-
-def _is_numbered(rows: list[Row]) -> bool:
-    """Whether the first column counts the tokens."""
-    previous = None
-    for _, cells in rows:
-        if cells and not (cells[0].isdecimal() and len(cells[0]) < 10):
-            return False
-        number = int(cells[0]) if cells else None
-        if number is not None and previous is not None and number != previous + 1:
-            return False
-        previous = number
-    return True
-
-
-def _break_at_sentence_ids(rows: list[Row], header: list[str]) -> list[Row]:
-    """Tables often number their sentences in a column, in place of empty lines."""
-    place = next((place for place, cell in enumerate(header) if cell.startswith("sent")), None)
-    if place is None:
-        return rows
-    broken: list[Row] = []
-    current = ""
-    for number, cells in rows:
-        if len(cells) > place and cells[place] not in ("", current):
-            current = cells[place]
-            broken.append((0, []))
-        broken.append((number, cells))
-    return broken
 
 
 def _has_position_digits(rows: list[Row], token_column: int) -> bool:

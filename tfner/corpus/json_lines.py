@@ -52,7 +52,9 @@ def _sentence(record: dict[str, Any], tag_names: Sequence[str]) -> Sentence:
     tokens: Any = record.get("tokens", record.get("words"))
     genre = record["genre"] if isinstance(record.get("genre"), str) else ""
     tags: Any = next((record[key] for key in _TAG_KEYS if key in record), None)
-    if _is_list_of(tokens, str) and _is_list_of(tags, (str, int)) and "spans" not in record:
+    # "labels" may hold spans in place of tags.
+    tagged = tags is not None and not (isinstance(text, str) and _is_list_of(tags, (dict, list)))
+    if _is_list_of(tokens, str) and tagged and not record.get("spans"):
         sentence = Sentence.from_tokens(tokens, _read_tags(tokens, tags, tag_names), genre=genre)
         return sentence.spaced_as(text) if isinstance(text, str) else sentence
     if not isinstance(text, str):
@@ -72,7 +74,15 @@ def _is_list_of(value: Any, kinds: type | tuple[type, ...]) -> bool:
     return isinstance(value, list) and all(isinstance(item, kinds) for item in value)
 
 
-def _read_tags(tokens: list[str], tags: list[str | int], names: Sequence[str]) -> list[Span]:
+def _whole(value: Any) -> Any:
+    """pandas writes whole numbers as floats."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _read_tags(tokens: list[str], tags: Any, names: Sequence[str]) -> list[Span]:
+    tags = list(map(_whole, tags)) if isinstance(tags, list) else tags
+    if not _is_list_of(tags, (str, int)):
+        raise TfnerError("tags must be a list with a name or a whole number for each token")
     if len(tokens) != len(tags):
         raise TfnerError(f"{len(tokens)} tokens but {len(tags)} tags")
     if not all(tokens):
@@ -91,15 +101,22 @@ def _read_spans(text: str, items: Any) -> list[Span]:
         raise TfnerError("spans must be a list of {start, end, label} or of [start, end, label]")
     spans = set()
     for item in items:
+        quoted = None
         if isinstance(item, dict):
             item = {key.lower().removesuffix("_offset"): value for key, value in item.items()}
+            quoted = item.get("text")
             item = [item.get("start"), item.get("end"), item.get("label")]
-        item = [int(v) if isinstance(v, float) and v.is_integer() else v for v in item]  # pandas
+        item = list(map(_whole, item))
         if [type(value) for value in item] != [int, int, str] or not item[2].strip():
             raise TfnerError(f"a span needs whole numbers for start and end, and a label: {item}")
         start, end, label = item
         if not 0 <= start < end <= len(text):
             raise TfnerError(f"the span {start}:{end} lies outside the text, 0:{len(text)}")
+        if isinstance(quoted, str) and quoted.split() != text[start:end].split():
+            raise TfnerError(
+                f"the span {start}:{end} holds {text[start:end][:40]!r}, not {quoted[:40]!r}. "
+                "Offsets must count code points, not bytes or UTF-16 units"
+            )
         inside = [place for place in range(start, end) if has_tokens(text[place])]
         if not inside:
             raise TfnerError(f"the span {start}:{end} holds only white space")

@@ -1,6 +1,7 @@
 """Reads a corpus file or folder, telling the format from the content."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from tfner.files import decoded
 from tfner.trees.brackets import read_trees, tree_words
 
 MAX_FILE_BYTES = 1 << 30
+_COPIES = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
 _is_not_data = re.compile(r"\..*|(readme|licen[cs]e)(\..*)?|.*\.md", re.IGNORECASE).fullmatch
 
 
@@ -50,8 +52,14 @@ def corpus_files(path: Path, pattern: str = "*") -> list[Path]:
         if file.is_file() and not any(map(_is_not_data, file.relative_to(path).parts))
     )
     # The CoNLL-2012 release keeps up to four copies of a document. Read the first kind there is.
-    for ending in ("gold_conll", "auto_conll", "gold_skel", "auto_skel"):
+    for ending in _COPIES:
         if copies := [file for file in files if file.name.endswith(ending)]:
+            if others := [file for file in files if not file.name.endswith(_COPIES)]:
+                print(
+                    f"{path}: only the {ending} files are read; "
+                    f"skipped {len(others)} more, such as {others[0].name}",
+                    file=sys.stderr,
+                )
             return copies
     return files
 

@@ -92,7 +92,11 @@ def test_a_full_disk_loses_nothing(train, tmp_path, monkeypatch):
         patch.setattr(checkpoint.np, "savez", until_full)
         assert "No space" in train(recipe, "--overwrite", fails=True)
     np.testing.assert_array_equal(toy.weights(tmp_path / "model"), before)
+    (tmp_path / "model" / "notes.txt").write_text("mine")
+    (tmp_path / "model" / "parser.onnx").write_text("an earlier model's")
     np.testing.assert_array_equal(toy.weights(train(recipe, "--overwrite", "--resume")), before)
+    assert (tmp_path / "model" / "notes.txt").read_text() == "mine"
+    assert not (tmp_path / "model" / "parser.onnx").exists()
 
 
 def test_a_nan_loss_stops(train, tmp_path):

@@ -5,7 +5,7 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -25,16 +25,21 @@ def decoded(
     try:
         with text:
             yield text
-    except (UnicodeDecodeError, UnicodeTranslateError) as error:
+    except UnicodeEncodeError:
+        raise  # the output's fault, not this file's
+    except UnicodeError as error:
         raise TfnerError(
-            f"{name} is not {encoding} ({error.reason}). "
+            f"{name} is not {encoding} ({getattr(error, 'reason', error)}). "
             "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16"
         ) from None
 
 
 @contextmanager
-def staged(target: Path) -> Iterator[Path]:
-    """Gives a path to write a file or a folder at, which becomes `target` if all goes well."""
+def staged(target: Path, ours: Container[str] = ()) -> Iterator[Path]:
+    """Gives a path to write a file or a folder at, which becomes `target` if all goes well.
+
+    A folder that is replaced loses the names in `ours`, and keeps whatever else it held.
+    """
     target = target.absolute()
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as holder:
@@ -51,4 +56,7 @@ def staged(target: Path) -> Iterator[Path]:
         previous = Path(holder).with_name(f"{Path(holder).name}.previous")
         target.rename(previous)
         draft.rename(target)
+        for path in list(previous.iterdir()):
+            if path.name not in ours and not (target / path.name).exists():
+                path.rename(target / path.name)
         shutil.rmtree(previous)

@@ -8,6 +8,7 @@ from typing import Any
 
 from tfner.cli.options import add_corpus_options, add_model_options, corpus_options
 from tfner.corpus.reading import ReadOptions, read_corpus
+from tfner.corpus.sentence import is_chinese
 from tfner.errors import TfnerError
 from tfner.runtime.evaluation import mistakes, predict_corpus, report
 from tfner.runtime.loading import load
@@ -34,6 +35,8 @@ def run(options: argparse.Namespace) -> None:
     if options.trees and all(sentence.tree is None for sentence in sentences):
         raise TfnerError(f"--trees: {options.data} has no trees")
     tagger = load(options.model, backend=options.backend, threads=options.threads)
+    if is_chinese(" ".join(s.text for s in sentences[:200])) != (tagger.language == "zh"):
+        print(f"{options.data} does not look like the model's language", file=sys.stderr)
     predicted = predict_corpus(tagger, sentences, raw=options.raw, trees=options.trees)
     results = report(sentences, predicted)
     if unknown := sorted(set(results["labels"]) - set(tagger.labels)):

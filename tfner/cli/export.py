@@ -21,6 +21,8 @@ def run(options: argparse.Namespace) -> None:
     if options.precision == "int8" and options.format != "onnx":
         raise TfnerError("--precision int8 is for --format onnx")
     source = resolve(options.model)
+    if options.folder.resolve() == source.resolve():
+        raise TfnerError(f"An export cannot replace its own model. Choose a folder beside {source}")
     check_target(options.folder, options.overwrite)
     require_train_extra("Exporting")
     if options.format == "onnx":

@@ -15,7 +15,7 @@ from tfner.export.single_file import SINGLE_FILE, with_tables
 from tfner.files import staged
 from tfner.models.loading import load_networks
 from tfner.models.network import Network
-from tfner.runtime.folder import Resources
+from tfner.runtime.folder import WRITTEN_NAMES, Resources
 from tfner.runtime.onnx_backend import onnx_run
 
 
@@ -36,7 +36,7 @@ def write_graphs(
 def export_onnx(source: Path, target: Path, *, int8: bool) -> None:
     resources = Resources.read(source)
     networks = load_networks(source, resources.config)
-    with staged(target) as draft:
+    with staged(target, WRITTEN_NAMES) as draft:
         config = copy_model(source, draft, without=(".onnx", ".npz") if int8 else (".onnx",))
         write_graphs(draft, resources, networks, int8=int8)
         write_card(draft, config, target.name)

@@ -10,6 +10,7 @@ from tfner.errors import TfnerError
 from tfner.export.card import write_card
 from tfner.export.portable import copy_model
 from tfner.files import staged
+from tfner.runtime.folder import WRITTEN_NAMES
 from tfner.runtime.hub import hub_errors
 from tfner.runtime.loading import load
 
@@ -26,7 +27,7 @@ def check_repository(repository: str) -> str:
 def write_repository(source: Path, repository: str, target: Path) -> None:
     """Only the model's own files: logs, recipes and anything else in its folder stay private."""
     load(source)
-    with staged(target) as draft:
+    with staged(target, WRITTEN_NAMES) as draft:
         config = copy_model(source, draft)
         write_card(draft, config, repository.partition("/")[2], f"hf://{repository}")
 

@@ -17,7 +17,7 @@ from tfner.features.vectors import TABLE_FILES
 from tfner.files import staged
 from tfner.models.loading import keras_run, load_networks
 from tfner.models.network import Network
-from tfner.runtime.folder import Resources
+from tfner.runtime.folder import WRITTEN_NAMES, Resources
 from tfner.runtime.predictors import Run
 from tfner.runtime.tagger import Tagger
 from tfner.text.samples import sample_texts
@@ -27,7 +27,7 @@ def export_saved_model(source: Path, target: Path) -> None:
     resources = Resources.read(source)
     config = resources.config
     networks = load_networks(source, config)
-    with staged(target) as draft:
+    with staged(target, WRITTEN_NAMES) as draft:
         if config.architecture == "brnn-cnn":
             copy_model(source, draft, without=(".onnx", ".npz"))
             _export_networks(draft, resources, networks)

@@ -18,6 +18,16 @@ LEXICON_FILE = "lexicons.json"
 NEW_WORDS_FILE = "new-words.json"
 RECIPE_FILE = "recipe.toml"
 PARSER_TABLE = "parser-vectors"
+# What an earlier model or export may have left, which must not mix with a new one.
+WRITTEN_NAMES = frozenset(
+    (
+        *(f"{stem}.{kind}" for stem in ("tagger", "parser") for kind in ("onnx", "npz")),
+        *TABLE_FILES,
+        *(LEXICON_FILE, NEW_WORDS_FILE, RECIPE_FILE, PARSER_TABLE, "logs"),
+        *("rules.json", "tokens-to-tags.onnx"),
+        *("saved_model.pb", "fingerprint.pb", "variables", "assets"),
+    )
+)
 
 
 @contextmanager

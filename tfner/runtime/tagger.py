@@ -47,7 +47,7 @@ class Tagger:
         return f"<Tagger {self._config.architecture}, {self.language}, {len(self.labels)} labels>"
 
     def __call__(self, text: str) -> Document:
-        (document,) = self._documents(self._text_pieces([text]))
+        (document,) = self._documents(self._text_pieces([_checked_text(text)]))
         return document
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
@@ -60,7 +60,7 @@ class Tagger:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
         if self._config.architecture != "brnn-cnn":
             raise TfnerError(f"Only brnn-cnn has trees to draw, not {self._config.architecture}")
-        (document,) = self._documents(self._text_pieces([text]), keep_trees=True)
+        (document,) = self._documents(self._text_pieces([_checked_text(text)]), keep_trees=True)
         return document
 
     def tag_tokens(
@@ -92,12 +92,11 @@ class Tagger:
 
     def _text_pieces(self, texts: Iterable[str]) -> Iterator[Piece]:
         self._require_parser()
-        for text in texts:
+        for number, text in enumerate(texts):
             if not isinstance(text, str):
                 raise TypeError(
-                    f"tagger(text) takes one str, not {type(text).__name__}. Use "
-                    "tagger.pipe(texts) for many, tagger.tag_tokens(sentences) for lists of "
-                    "tokens, and .decode() on bytes"
+                    f"pipe takes strings, but item {number} is a {type(text).__name__}. "
+                    "For lists of tokens, call tagger.tag_tokens(sentences)"
                 )
             for offsets in split_sentences(text, self.language):
                 yield Piece(text, offsets)
@@ -165,6 +164,15 @@ def _entities(text: str, spans: list[Span], scores: list[float]) -> Iterator[Ent
             start += len(padded) - len(padded.lstrip())
             covered = start + len(found)
             yield Entity(found, label, start, covered, round(score, _SCORE_DIGITS))
+
+
+def _checked_text(text: Any) -> str:
+    if isinstance(text, str):
+        return text
+    raise TypeError(
+        f"tagger(text) takes one str, not {type(text).__name__}. Use tagger.pipe(texts) for many, "
+        "tagger.tag_tokens(sentences) for lists of tokens, and .decode() on bytes"
+    )
 
 
 def _checked_sentences(sentences: Any) -> list[Sequence[str]]:

@@ -25,7 +25,7 @@ def resolve(model: str | os.PathLike[str]) -> Path:
         return download(model)
     if model in zoo_names():
         return ZOO / model
-    folder = Path(model).expanduser()
+    folder = Path(os.path.expanduser(model))
     if not os.fspath(model) or not folder.is_dir():
         raise TfnerError(
             f"Unknown model {os.fspath(model)!r}. The zoo has {', '.join(zoo_names())}; "

@@ -1,5 +1,6 @@
 """Finds and reads what a recipe names."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ class Finder:
 
     def find(self, name: str) -> Path:
         for folder in self.folders:
-            if (path := folder / Path(name).expanduser()).exists():
+            if (path := folder / os.path.expanduser(name)).exists():
                 return path
         raise TfnerError(
             f"{name} does not exist in {' or '.join(map(str, self.folders))}. "

@@ -1,6 +1,5 @@
 """Trains an existing model on new data, whose labels may differ."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -25,8 +24,9 @@ from tfner.train.sources import Finder, credits
 from tfner.train.stages import Trainer
 from tfner.train.tasks import predict_spans
 
-_LEASH = float(os.environ.get("LEASH", 0.9))
-_REHEARSAL = float(os.environ.get("REH", 1))
+# With --keep-labels. A tighter leash or more rehearsal keeps more and learns new labels less well.
+_LEASH = 0.8
+_REHEARSAL = 2  # tokens of rehearsal for each token of new data
 
 
 def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:

@@ -1,11 +1,13 @@
 """Keeps a model's old labels alive with no old data: the model labels text for itself."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from tfner.features.vectors import WordTable
 from tfner.runtime.predictors import Predictor
+from tfner.text import tokenize
 from tfner.text.samples import sample_tokens
 from tfner.train.examples import Example, labels_of
 from tfner.train.tasks import predict_spans
@@ -42,6 +44,9 @@ def rehearsal_examples(
     """
     rng = np.random.default_rng(0)
     samples = sample_tokens(language)
+    if language == "en":
+        texts = Path(__file__).with_name("reminders-en.txt").read_text("utf-8").splitlines()
+        samples += [[text[start:end] for start, end in tokenize(text, "en")] for text in texts]
     avoided = {
         table_key(token, language)
         for tokens, spans, _ in data

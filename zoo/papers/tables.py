@@ -64,9 +64,9 @@ def _ordering(results: dict[str, list[Run]]) -> str:
     ours = {name: mean(_values(runs, "test", "f1")) for name, runs in results.items()}
     pairs = list(combinations(sorted(published, key=published.__getitem__, reverse=True), 2))
     swapped = [f"{low} over {high}" for high, low in pairs if ours[low] > ours[high]]
-    return (
-        f"The papers' order by test F1 holds for {len(pairs) - len(swapped)} of {len(pairs)} pairs."
-        + (f" Reversed here: {'; '.join(swapped)}." if swapped else "")
+    held = sum(ours[high] > ours[low] for high, low in pairs)
+    return f"The papers' order by test F1 holds for {held} of {len(pairs)} pairs." + (
+        f" Reversed here: {'; '.join(swapped)}." if swapped else ""
     )
 
 

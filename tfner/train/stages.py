@@ -19,6 +19,7 @@ from tfner.runtime.folder import Resources
 from tfner.runtime.onnx_backend import onnx_run
 from tfner.runtime.predictors import Run, TreeParser, TreePredictor
 from tfner.settings import RecurrentSettings
+from tfner.train.calibration import calibrate
 from tfner.train.examples import Example, Group, labels_of
 from tfner.train.loop import Stage, fit
 from tfner.train.recipe import Training
@@ -82,9 +83,11 @@ class Trainer:
             return SequenceTask(predictor, config.labels)
 
         architecture, table = config.architecture, resources.table
-        return self._train(
+        network, scores = self._train(
             architecture, config.network, training, data, table, make_task, initialize
         )
+        calibrate(network, resources.predictor({**runs, "tagger": keras_run(network)}), data.dev)
+        return network, scores
 
     def _train(
         self,

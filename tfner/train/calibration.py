@@ -1,0 +1,50 @@
+"""Temperature scaling, folded into a tagger's weights so that every back end and export has it."""
+
+from collections.abc import Sequence
+from math import inf
+
+import numpy as np
+
+from tfner.features import Arrays
+from tfner.models.network import Network
+from tfner.runtime.predictors import Predictor, start_predicting
+from tfner.train.examples import Example
+
+_TEMPERATURES = 1.1 ** np.arange(16)  # none sharpens: dev may be the training data
+_MIN_ENTITIES = 200
+_MAX_SENTENCES = 3000
+
+
+def calibrate(network: Network, predictor: Predictor, dev: Sequence[Example]) -> float:
+    """Softens the scores to one step past their best fit to dev, as new text will be harder.
+
+    `predictor` runs `network`. The entities that it finds do not change. Returns the temperature.
+    """
+    dev = dev[:: 1 + len(dev) // _MAX_SENTENCES]
+    if sum(len(example.spans or []) for example in dev) < _MIN_ENTITIES:
+        return 1.0
+    trained = network.weight_arrays()
+    lowest = inf
+    for temperature in _TEMPERATURES.tolist():
+        _soften(network, trained, temperature)
+        loss = _log_loss(predictor, dev)
+        if loss >= lowest:
+            break
+        lowest = loss
+    return temperature
+
+
+def _soften(network: Network, trained: Arrays, temperature: float) -> None:
+    for name, weight in network.named_weights().items():
+        if name.startswith(("projection/", "crf/")):
+            weight.assign(trained[name] / temperature)
+
+
+def _log_loss(predictor: Predictor, dev: Sequence[Example]) -> float:
+    found = start_predicting(predictor, [e.tokens for e in dev], [e.tree for e in dev])
+    chances = [
+        score if span in (example.spans or []) else 1 - score
+        for example, prediction in zip(dev, found, strict=True)
+        for span, score in zip(prediction.spans, prediction.scores, strict=True)
+    ]
+    return float(-np.log(np.maximum(chances, 1e-6)).sum())

@@ -9,7 +9,8 @@ from benchmarks.systems import PEERS, System, load
 from benchmarks.test_sets import TEST_SETS, detokenized
 from tfner.corpus.sentence import Sentence
 from tfner.runtime.evaluation import predict_corpus
-from tfner.text.spans import Span
+from tfner.text.characters import BRACKET_ESCAPES
+from tfner.text.spans import Span, to_characters
 
 BY_TOKENS = ("ontonotes-wsj", "worldwide")
 
@@ -48,5 +49,11 @@ def _ours_on_tokens(system: System, sentences: list[Sentence]) -> list[list[Span
 def _spacy_on_tokens(system: System, sentences: list[Sentence]) -> list[list[Span]]:
     from spacy.tokens import Doc
 
-    docs = system.model.pipe(Doc(system.model.vocab, words=s.tokens) for s in sentences)
-    return [[Span(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in docs]
+    # spaCy learnt from plain brackets and quotes, and loses half a point on a treebank's.
+    plain = {**BRACKET_ESCAPES, "``": '"', "''": '"'}
+    words = ([plain.get(token, token) for token in s.tokens] for s in sentences)
+    docs = system.model.pipe(Doc(system.model.vocab, words=own) for own in words)
+    return [
+        to_characters((Span(e.start, e.end, e.label_) for e in doc.ents), sentence.offsets or [])
+        for sentence, doc in zip(sentences, docs, strict=True)
+    ]

@@ -25,8 +25,9 @@ from tfner.train.stages import Trainer
 from tfner.train.tasks import predict_spans
 
 # With --keep-labels. A tighter leash or more rehearsal keeps more and learns new labels less well.
-_LEASH = 0.8
-_REHEARSAL = 2  # tokens of rehearsal for each token of new data
+_LEASHES = {"twinet": 0.75, "sequential": 0.75, "brnn-cnn": 0.94}
+_REHEARSAL = {"twinet": 6, "sequential": 6, "brnn-cnn": 3}  # tokens for each token of new data
+_HANDICAP = 3  # nats
 
 
 def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
@@ -47,7 +48,8 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         ]
         sources = {label: label for label in old.config.labels}
         reminders = rehearsal_examples(before, old.table, recipe.language, data.examples)
-        weight = _REHEARSAL * data.tokens / sum(len(example.tokens) for example in reminders)
+        wanted = _REHEARSAL[old.config.architecture] * data.tokens
+        weight = wanted / sum(len(example.tokens) for example in reminders)
         data.groups = [g._replace(examples=add_old_labels(before, g.examples)) for g in data.groups]
         data.groups.append(Group(reminders, weight, weight))
         data.dev = add_old_labels(before, data.dev)
@@ -59,8 +61,10 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         old.config.labels.index(sources[label]) if label in sources else -1 for label in labels
     ]
 
+    leash = _LEASHES[old.config.architecture] if job.keep_labels else None
+
     def initialize(network: Network) -> None:
-        _inherit(network, networks["tagger"].weight_arrays(), places, leashed=job.keep_labels)
+        _inherit(network, networks["tagger"].weight_arrays(), places, leash)
 
     own = credits(recipe.train)
     trained_on = ", ".join(credit.name for credit in own)
@@ -94,22 +98,25 @@ def _closest_labels(predictor: Predictor, examples: Sequence[Example]) -> dict[s
     return dict(pair for pair, _ in reversed(pairs.most_common()))
 
 
-def _inherit(network: Network, old: Arrays, places: list[int], *, leashed: bool) -> None:
+def _inherit(network: Network, old: Arrays, places: list[int], leash: float | None) -> None:
     """`places` has, for each label, the old label whose outputs it starts from, or -1."""
     width = (network.projection.units - 1) // len(places)  # outputs for each label
     outputs = np.array(
         [0, *(p * width + k + 1 if p >= 0 else -1 for p in places for k in range(width))]
     )
+    # An output with no forerunner starts a little below "no entity", which it must learn to beat.
+    inherited, columns = outputs >= 0, np.maximum(outputs, 0)
     for name, weight in network.named_weights().items():
-        values, is_old = old[name], np.array(True)
+        start, is_old = old[name], np.array(True)
         if name == "crf/transitions":
-            values, is_old = values[outputs][:, outputs], np.outer(outputs >= 0, outputs >= 0)
+            start, is_old = start[columns][:, columns], np.outer(inherited, inherited)
         elif name.startswith(("crf/", "projection/")):
-            values, is_old = values[..., outputs], outputs >= 0
-        start = values * is_old
+            start, is_old = start[..., columns], inherited
+        if name == "projection/bias":
+            start = np.where(inherited, start, start - _HANDICAP)
         weight.assign(start)
-        if leashed and weight.trainable:
-            weight.constraint = _leash(start, np.where(is_old, _LEASH, 1).astype(np.float32))
+        if leash and weight.trainable:
+            weight.constraint = _leash(start, np.where(is_old, leash, 1).astype(np.float32))
 
 
 def _leash(start: Array, share: Array) -> Any:

@@ -72,6 +72,8 @@ class Job:
         batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
         epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
         sized: dict[str, Any] = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
+        if self.keep_labels:  # the old weights are on a leash, so the new ones must move further
+            sized["learning_rate"] *= 3
         return Training(**asdict(training) | {k: sized[k] for k in sized.keys() - self.chosen})
 
 

@@ -14,7 +14,8 @@ _FEWEST_VALUES = 1024
 
 
 def quantize(graph: onnx.GraphProto, tag_count: int) -> None:
-    """The CRF's `[tag_count, tag_count]` tables stay exact: they span many orders of magnitude."""
+    """The CRF's tables stay exact: they span many orders of magnitude."""
+    table_shape = (tag_count + 1,) * 2  # see native_crf.Tables
     for node in graph.node:
         for attribute in node.attribute:
             if attribute.HasField("g"):
@@ -23,7 +24,7 @@ def quantize(graph: onnx.GraphProto, tag_count: int) -> None:
     for tensor in graph.initializer:
         values = numpy_helper.to_array(tensor)
         is_matrix = values.dtype == np.float32 and values.ndim > 1 and values.size >= _FEWEST_VALUES
-        if not is_matrix or values.shape[-2:] == (tag_count, tag_count):
+        if not is_matrix or values.squeeze().shape == table_shape:
             b.constants.append(tensor)
             continue
         _, steps, scales = min((_rounded(values, axis) for axis in (-1, -2)), key=lambda r: r[0])

@@ -64,6 +64,23 @@ def test_onnx_folders(exported, zoo, name, precision):
     assert len(ours ^ wanted) <= (0.04 * len(wanted) if precision == "int8" else 0)
 
 
+def test_int8_keeps_the_crf_exact(exported):
+    def tables(graph):
+        inner = (tables(a.g) for node in graph.node for a in node.attribute if a.HasField("g"))
+        return {t.raw_data for t in graph.initializer if t.dims[:2] == [38, 38]}.union(*inner)
+
+    exact, small = (
+        tables(onnx.load(exported("twinet-ontonotes", *options) / "tagger.onnx").graph)
+        for options in ([], ["--precision", "int8"])
+    )
+    assert small == exact != set()
+
+
+def test_the_graph_tokenizer_logs_nothing(capfd):
+    graph_tokenize(sample_texts("en"))
+    assert "re2" not in capfd.readouterr().err
+
+
 def test_a_wrong_graph_is_not_kept(cli, tmp_path, monkeypatch):
     convert = onnx_folder.to_onnx
 

@@ -1,7 +1,8 @@
 """English tokens as OntoNotes splits them, and sentence ends.
 
 The patterns avoid look-around and Unicode properties, so that Python, RE2 (the SavedModel) and
-JavaScript (the web page) all read them alike, whatever their Unicode version.
+JavaScript (the web page) all read them alike, whatever their Unicode version. A long counted
+repeat of a wide class would overflow RE2's memory, which it logs for every token.
 """
 
 import re
@@ -47,7 +48,7 @@ _PREFIX = _any_of([f(word) for word in _BOUND_PREFIXES for f in (str.lower, str.
 
 TOKEN = "|".join(
     [
-        rf'(?:https?://|www\.)[^{SPACE}{INVISIBLE}<>"]{{0,500}}[0-9A-Za-z/]',
+        rf'(?:https?://|www\.)[^{SPACE}{INVISIBLE}<>"]*[0-9A-Za-z/]',
         r"[0-9A-Za-z][0-9A-Za-z._+-]{0,63}@[0-9A-Za-z-]{1,63}(?:\.[A-Za-z]{2,20}){1,4}",
         rf"{_DOTTED}|{_ABBREVIATION}\.|[A-Z](?:\.[A-Z])+\b|[ap]\.m\b|[A-Z]\.",
         f"{_PREFIX}[-\u2010\u2011](?:{_DOTTED}|{_WORD})",

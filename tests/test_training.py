@@ -2,6 +2,7 @@ import errno
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from helpers import named, write
 
 import tfner
 from tfner.runtime.config import read_config
-from tfner.train import checkpoint
+from tfner.train import checkpoint, fine_tuning
 
 PARSER = """
 lexicons = ["people.lst", "none.lst", "none.lst"]
@@ -137,3 +138,10 @@ def test_fine_tuning(cli, tmp_path, base, keep):
     if keep:
         assert found[2:] == [("Lisbon", "GPE"), ("Friday", "DATE")]
         assert ["DISH", "0.0", "100.0"] in [line.split() for line in printed.splitlines()]
+
+
+def test_a_label_that_rivals_a_kept_one_is_named(capsys):
+    matches = Counter({("cook", "PERSON"): 3, ("cook", ""): 1, ("dish", "ORG"): 1, ("dish", ""): 3})
+    fine_tuning._warn_of_rivals(matches + Counter({("GPE", "GPE"): 5}), ["cook", "dish"])
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert "75% of your cook spans PERSON" in warning

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tfner.corpus.scoring import score_labels
+from tfner.corpus.scoring import score, score_labels
 from tfner.errors import TfnerError
 from tfner.features import Array, Arrays
 from tfner.models.loading import keras_run, load_networks
@@ -28,6 +28,8 @@ from tfner.train.tasks import predict_spans
 _LEASHES = {"twinet": 0.75, "sequential": 0.75, "brnn-cnn": 0.94}
 _REHEARSAL = {"twinet": 6, "sequential": 6, "brnn-cnn": 3}  # tokens for each token of new data
 _HANDICAP = 3  # nats
+# Nats by which an added label must beat an old one. BRNN-CNN's tighter leash makes it needless.
+_MARGINS = {"twinet": 0.3, "sequential": 0.3, "brnn-cnn": 0.0}
 
 
 def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
@@ -41,11 +43,11 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     data = read_tagger_data(recipe, finder)
     training = job.sized_to(data.tokens)
     labels, marked_in_dev = labels_of(data.examples), labels_of(data.dev)
+    added = [label for label in labels if label not in old.config.labels]
+    matches = _matches(before, data.examples)
     if job.keep_labels:
-        labels = [
-            *old.config.labels,
-            *(label for label in labels if label not in old.config.labels),
-        ]
+        _warn_of_rivals(matches, added)
+        labels = [*old.config.labels, *added]
         sources = {label: label for label in old.config.labels}
         reminders = rehearsal_examples(before, old.table, recipe.language, data.examples)
         wanted = _REHEARSAL[old.config.architecture] * data.tokens
@@ -54,9 +56,8 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         data.groups.append(Group(reminders, weight, weight))
         data.dev = add_old_labels(before, data.dev)
     else:
-        sources = _closest_labels(before, data.examples) | {
-            label: label for label in old.config.labels
-        }
+        closest = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
+        sources = closest | {label: label for label in old.config.labels}
     places = [
         old.config.labels.index(sources[label]) if label in sources else -1 for label in labels
     ]
@@ -80,22 +81,43 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     tagger, scores = trainer.train_tagger(new, training, data, networks, initialize)
     results = dev_results(scores, recipe.dev)
     if job.keep_labels:
-        note = "old labels that the data does not mark are model-labelled"
-        results = tuple(replace(result, note=f"{result.note}; {note}") for result in results)
+        _favour_old_labels(tagger, labels, added, _MARGINS[old.config.architecture])
         after = new.predictor(runs | {"tagger": keras_run(tagger)})
-        _report(before, after, data.dev, labels, marked_in_dev)
+        f1 = _report(before, after, data.dev, labels, marked_in_dev)
+        (result,) = dev_results({"f1": f1}, recipe.dev)
+        note = "old labels that the data does not mark are model-labelled"
+        results = (replace(result, note=f"{result.note}; {note}"),)
     new.config = replace(config, results=results)
     return Trained(new, networks | {"tagger": tagger})
 
 
-def _closest_labels(predictor: Predictor, examples: Sequence[Example]) -> dict[str, str]:
-    """For each new label, the old one that the model most often gives to the same spans."""
+def _matches(predictor: Predictor, examples: Sequence[Example]) -> Counter[tuple[str, str]]:
+    """How often a span has each pair of labels: the data's, and the old model's or ""."""
     pairs: Counter[tuple[str, str]] = Counter()
     some = examples[:: 1 + len(examples) // 5000]
     for example, found in zip(some, predict_spans(predictor, some), strict=True):
         old = {span[:2]: span.label for span in found}
-        pairs.update((s.label, old[s[:2]]) for s in example.spans or [] if s[:2] in old)
-    return dict(pair for pair, _ in reversed(pairs.most_common()))
+        pairs.update((span.label, old.get(span[:2], "")) for span in example.spans or [])
+    return pairs
+
+
+def _warn_of_rivals(matches: Counter[tuple[str, str]], added: list[str]) -> None:
+    for (label, old), count in matches.most_common():
+        total = sum(n for (own, _), n in matches.items() if own == label)
+        if old and label in added and count > total / 2:
+            warning = (
+                f"The model already calls {count / total:.0%} of your {label} spans {old}. "
+                f"Keeping both will teach {label} poorly: rename it {old}, or drop --keep-labels"
+            )
+            print(printable(warning), file=sys.stderr)
+
+
+def _favour_old_labels(
+    network: Network, labels: list[str], added: list[str], margin: float
+) -> None:
+    bias = network.projection.bias
+    is_added = np.repeat(np.isin(labels, added), (bias.shape[0] - 1) // len(labels))
+    bias.assign_sub(margin * np.pad(is_added, (1, 0)).astype(np.float32))
 
 
 def _inherit(network: Network, old: Arrays, places: list[int], leash: float | None) -> None:
@@ -126,9 +148,11 @@ def _leash(start: Array, share: Array) -> Any:
 
 def _report(
     before: Predictor, after: Predictor, dev: list[Example], labels: list[str], marked: list[str]
-) -> None:
+) -> float:
+    """Prints each label's F1 before and after, and returns the overall F1 after."""
     gold = [example.spans or [] for example in dev]
-    scores = [score_labels(gold, predict_spans(predictor, dev)) for predictor in (before, after)]
+    found = [predict_spans(predictor, dev) for predictor in (before, after)]
+    scores = [score_labels(gold, spans) for spans in found]
     width = max(map(len, [*labels, "dev F1"]))
     lines = [f"{'dev F1':{width}}  before   after"]
     for label in labels:
@@ -139,3 +163,4 @@ def _report(
         lines.append(f"{label:{width}}  {'  '.join(cells)}{'' if label in marked else '  *'}")
     lines.append("* Not marked in the dev data: scored against the old model's own labels.")
     print(printable("\n".join(lines)), file=sys.stdout)
+    return score(gold, found[1]).f1

@@ -20,6 +20,7 @@ from tfner.train.recipe import Recipe, Source, Training, read_recipe
 # With no epochs given, a run is sized to its data; see `sized_to`.
 _QUICK = {"learning_rate": 2e-3, "word_dropout": 0.05}
 _STEPS, _EPOCHS = 600, 12
+_KEEPING_EPOCHS = 8  # rehearsal makes each one several times longer
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class Job:
         if self.recipe_path and not self.base:
             return training
         batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
-        epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
+        fewest = 3 if tokens > 10**6 else _KEEPING_EPOCHS if self.keep_labels else _EPOCHS
+        epochs = min(max(_STEPS * batch // tokens, fewest), 60)
         sized: dict[str, Any] = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
         if self.keep_labels:  # the old weights are on a leash, so the new ones must move further
             sized["learning_rate"] *= 3

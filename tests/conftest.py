@@ -8,6 +8,7 @@ import tfner
 from tfner.cli import main
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")  # the test processes already fill the cores
 os.environ["HF_HUB_OFFLINE"] = "1"  # the Hub's tests turn it off, for their own server alone
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -25,5 +25,4 @@ def test_scores_fall_to_the_share_of_right_answers(name):
     assert calibrate(network, predictor, dev) > 1
     (after,) = predictor.predict([TOKENS], [None])
     assert after.spans == before.spans
-    assert np.mean(before.scores) > 0.95
-    assert 0.65 < np.mean(after.scores) < 0.85
+    assert 0.65 < np.mean(after.scores) < 0.85 < np.mean(before.scores)

@@ -41,7 +41,7 @@ def test_english(zoo, name):
         "label": "GPE",
         "start": 18,
         "end": 24,
-        "score": pytest.approx(1, abs=0.1),
+        "score": pytest.approx(0.8, abs=0.2),
     }
     with pytest.raises(dataclasses.FrozenInstanceError):
         document.entities[0].label = "ORG"

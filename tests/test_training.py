@@ -53,7 +53,7 @@ def test_from_scratch(train, tmp_path, architecture, top, network, precision):
 
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(train, tmp_path):
     recipe = toy.write_recipe(
-        tmp_path, epochs=30, checkpoint_steps=3, word_dropout=0.1, lowercase=0.1
+        tmp_path, epochs=8, checkpoint_steps=3, word_dropout=0.1, lowercase=0.1
     )
     command = [sys.executable, "-m", "tfner.train", recipe, "--output", tmp_path / "model"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.systems import PEERS, System, load
 from benchmarks.test_sets import TEST_SETS, detokenized
 from tfner.corpus.sentence import Sentence
-from tfner.runtime.evaluation import predict_corpus
+from tfner.evaluation import predict_corpus
 from tfner.text.characters import BRACKET_ESCAPES
 from tfner.text.spans import Span, to_characters
 

@@ -13,12 +13,13 @@ import tfner
 from benchmarks.systems import OURS
 from benchmarks.test_sets import TEST_SETS, detokenized
 from tfner.corpus.scoring import score
+from tfner.evaluation import entity_spans, predict_corpus
 from tfner.export import graph_tokenizer
 from tfner.export.onnx_folder import export_onnx
 from tfner.export.saved_model import export_saved_model
-from tfner.runtime.evaluation import entity_spans, predict_corpus
-from tfner.runtime.zoo import resolve
-from tfner.text import tokenize
+from tfner.languages import get_language
+from tfner.languages.english import English
+from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
 
 
@@ -48,10 +49,10 @@ def compare_saved_model(data: Path, work: Path) -> None:
     tagger = tfner.load("twinet-ontonotes", backend="keras")
     for name, test_set in TEST_SETS.items():
         texts = [detokenized(sentence).text for sentence in test_set.read(data)]
-        tokens, _ = graph_tokenizer.tokenize(tf.constant(texts))
+        tokens, _ = graph_tokenizer.tokenize(tf.constant(texts), English.rules)
         words = tf.RaggedTensor.from_value_rowids(tokens.words, tokens.documents, len(texts))
         differing = sum(
-            own != [text[start:end].encode() for start, end in tokenize(text, "en")]
+            own != [text[start:end].encode() for start, end in get_language("en").tokenize(text)]
             for text, own in zip(texts, words.to_list(), strict=True)
         )
         outputs = model.signatures["serving_default"](texts=tf.constant(texts))

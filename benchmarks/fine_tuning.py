@@ -13,9 +13,9 @@ from pathlib import Path
 import tfner
 from benchmarks.systems import OURS
 from benchmarks.test_sets import TEST_SETS, TestSet
-from tfner.runtime.config import read_config
-from tfner.runtime.evaluation import predict_corpus
-from tfner.runtime.zoo import resolve
+from tfner.evaluation import predict_corpus
+from tfner.storage.config import read_config
+from tfner.storage.zoo import resolve
 
 WNUT = TestSet("wnut17/emerging.test.annotated", names_only=False)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import tfner
 from benchmarks.systems import OURS
-from tfner.text import tokenize
+from tfner.languages import get_language
 
 
 def lines(data: Path, megabytes: int) -> Iterator[str]:
@@ -54,7 +54,7 @@ def main() -> None:
             text = "".join(lines(data, megabytes))
             started = time.perf_counter()
             tagger(text)
-            cost = (time.perf_counter() - started) / len(tokenize(text, "en"))
+            cost = (time.perf_counter() - started) / len(get_language("en").tokenize(text))
             print(
                 f"{name}, one document of {megabytes} MB: {1e6 * cost:.1f} µs a token", flush=True
             )

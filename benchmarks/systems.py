@@ -52,8 +52,8 @@ def megabytes(name: str) -> float:
         assert spec and spec.origin
         paths = list(Path(spec.origin).parent.rglob("*"))
     else:
-        from tfner.runtime.folder import model_files
-        from tfner.runtime.zoo import resolve
+        from tfner.storage.folder import model_files
+        from tfner.storage.zoo import resolve
 
         paths = list(model_files(resolve(name)).values())
     return sum(path.stat().st_size for path in paths if path.is_file()) / 1e6

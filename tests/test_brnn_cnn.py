@@ -7,12 +7,13 @@ import tensorflow as tf
 from nltk import Tree
 from test_layers import assert_same_with_gradients, randomize
 
+from tfner.architectures.predictors import TreePredictor
 from tfner.features.lexicon import Lexicon
 from tfner.features.nodes import node_batch
 from tfner.features.vectors import WordTable
 from tfner.features.words import word_batch
+from tfner.languages import get_language
 from tfner.models import BRNNCNN, Twinet
-from tfner.runtime.predictors import TreePredictor
 from tfner.text.spans import Span
 from tfner.trees.binary import binarize
 
@@ -31,7 +32,9 @@ UNITS, LAYERS = 3, 2
 
 
 def featurize(trees):
-    words = word_batch([tree.leaves() for tree in trees], TABLE, "en", "capitalization")
+    words = word_batch(
+        [tree.leaves() for tree in trees], TABLE, get_language("en"), "capitalization"
+    )
     ids = {tag: number for number, tag in enumerate(TAGS, 1)}
     nodes = node_batch(list(map(binarize, trees)), words, ids, LEXICON)
     return {k: tf.constant(v) for k, v in (words.arrays | nodes.arrays).items()}, nodes.places

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tfner.models.loading import keras_run, load_networks
-from tfner.runtime.folder import Resources, onnx_runs
-from tfner.runtime.zoo import resolve
+from tfner.storage.folder import Resources, onnx_runs
+from tfner.storage.zoo import resolve
 from tfner.train.calibration import calibrate
 from tfner.train.examples import Example
 

@@ -9,7 +9,7 @@ from seqeval import metrics
 
 from tfner.corpus.schemes import tags_to_spans
 from tfner.corpus.sentence import Sentence
-from tfner.runtime.evaluation import report
+from tfner.evaluation import report
 
 FAST = ("--model", "twinet-ontonotes")
 

@@ -19,8 +19,7 @@ import tfner
 from tfner.cli import main
 from tfner.corpus.schemes import tags_to_spans
 from tfner.export import graph_tokenizer, onnx_folder
-from tfner.text import chinese, split_sentences
-from tfner.text.samples import sample_texts, sample_tokens
+from tfner.languages import chinese, get_language
 
 AWKWARD = [
     "",
@@ -56,7 +55,7 @@ def domains(graph):
 def test_onnx_folders(exported, zoo, name, precision):
     folder = exported(name, *["--precision", "int8"] * (precision == "int8"))
     assert all(domains(onnx.load(p).graph) <= {"", "ai.onnx.ml"} for p in folder.glob("*.onnx"))
-    texts = sample_texts(zoo(name).language)
+    texts = get_language(zoo(name).language).sample_texts()
     ours, wanted = (
         {(n, span) for n, document in enumerate(tagger.pipe(texts)) for span in spans(document)}
         for tagger in (tfner.load(folder), zoo(name))
@@ -77,7 +76,7 @@ def test_int8_keeps_the_crf_exact(exported):
 
 
 def test_the_graph_tokenizer_logs_nothing(capfd):
-    graph_tokenize(sample_texts("en"))
+    graph_tokenize(get_language("en").sample_texts())
     assert "re2" not in capfd.readouterr().err
 
 
@@ -102,14 +101,14 @@ def test_python_with_onnxruntime_alone(exported, zoo):
         ["Oslo"],
         ["Rain", "in", "LIMA"],
     ]
-    sentences += sample_tokens("en")[:30]
+    sentences += get_language("en").sample_tokens()[:30]
     found = deploy("with_onnxruntime.py", exported("twinet-ontonotes"), *map(" ".join, sentences))
     wanted = map(named, zoo("twinet-ontonotes").tag_tokens(sentences))
     assert [[(e["text"], e["label"]) for e in own] for own in found] == list(wanted)
 
 
 def test_python_with_the_saved_model_alone(exported, zoo):
-    texts = AWKWARD + sample_texts("en")
+    texts = AWKWARD + get_language("en").sample_texts()
     folder = exported("twinet-ontonotes", "--format", "saved-model")
     found = deploy("with_saved_model.py", folder, *texts)
     for own, document in zip(found, zoo("twinet-ontonotes").pipe(texts), strict=True):
@@ -130,7 +129,9 @@ PIECES = [
     "co-",
 ]
 graph_tokenize = tf.function(
-    graph_tokenizer.tokenize, input_signature=[tf.TensorSpec([None], tf.string)], autograph=False
+    lambda texts: graph_tokenizer.tokenize(texts, get_language("en").rules),
+    input_signature=[tf.TensorSpec([None], tf.string)],
+    autograph=False,
 )
 
 
@@ -141,7 +142,7 @@ def test_the_graph_tokenizer_equals_pythons(text):
         (word.decode(), first)
         for word, first in zip(tokens.words.numpy(), begins.numpy(), strict=True)
     ]
-    sentences = split_sentences(text, "en")
+    sentences = get_language("en").split_sentences(text)
     assert ours[:-1] == [(text[a:b], not n) for own in sentences for n, (a, b) in enumerate(own)]
 
 
@@ -197,7 +198,7 @@ def test_the_web_page(exported, zoo, tmp_path):
         (tmp_path / path.name).symlink_to(path)
     (tmp_path / "model").unlink(missing_ok=True)
     (tmp_path / "model").symlink_to(exported("twinet-ontonotes"))
-    text = "\n\n".join(AWKWARD + sample_texts("en")).replace("\r", "")
+    text = "\n\n".join(AWKWARD + get_language("en").sample_texts()).replace("\r", "")
     wanted = named(zoo("twinet-ontonotes")(text))
     flags = [f"--disable-{name}" for name in QUIET] + ["--no-first-run"]
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)

@@ -6,6 +6,7 @@ from helpers import named, write
 import tfner
 from tfner.features.phrases import LENGTHS, VALUE_SCALE, build_phrase_table
 from tfner.features.vectors import WordTable
+from tfner.languages import get_language
 from tfner.layers.phrase_vectors import PhraseVectors
 
 
@@ -15,7 +16,7 @@ def test_the_graphs_look_up_equals_a_dictionarys():
     characters = WordTable.from_vectors(alphabet, rng.normal(size=(len(alphabet), 2)))
     vectors = {"山水": [1, 1], "河海天": [1, -1], "水河海天": [-1, 1], "火山": [-1, -1]}
     words = WordTable.from_vectors(list(vectors), np.float32(list(vectors.values())))
-    table = build_phrase_table(words, characters)
+    table = build_phrase_table(words, characters, get_language("zh").key)
     assert np.abs(table.values).tolist() == [[VALUE_SCALE] * 2] * 3  # 火 is no known character
     layer = PhraseVectors(table.sizes)
     layer.fill(table)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from nltk import Tree
 
 import tfner
-from tfner.text.samples import sample_texts
+from tfner.languages import get_language
 
 english = pytest.mark.parametrize("name", ENGLISH)
 every_model = pytest.mark.parametrize("name", ZOO_MODELS)
@@ -131,7 +131,11 @@ def test_any_unicode(zoo, name, text, filler):
 
 @every_model
 def test_batch_threads_and_keras_all_equal_single(zoo, name):
-    texts = [*sample_texts(zoo(name).language), "Jordan signed.", "long " * 200 + "x" * 60]
+    texts = [
+        *get_language(zoo(name).language).sample_texts(),
+        "Jordan signed.",
+        "long " * 200 + "x" * 60,
+    ]
     single = list(map(zoo(name), texts))
     assert sum(len(document.entities) for document in single) > 30
     assert_alike(list(tfner.load(name, threads=2).pipe(texts * 3)), single * 3)

@@ -1,11 +1,14 @@
 import pytest
 
-from tfner.text import MAX_SENTENCE_TOKENS, chinese, split_sentences
+from tfner.languages import chinese, get_language
+from tfner.languages.base import MAX_SENTENCE_TOKENS
 from tfner.text.characters import normalize
 
 
 def split(text, language="en"):
-    return [" ".join(text[a:b] for a, b in own) for own in split_sentences(text, language)]
+    return [
+        " ".join(text[a:b] for a, b in own) for own in get_language(language).split_sentences(text)
+    ]
 
 
 @pytest.mark.parametrize(

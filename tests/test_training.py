@@ -11,7 +11,7 @@ import toy
 from helpers import named, write
 
 import tfner
-from tfner.runtime.config import read_config
+from tfner.storage.config import read_config
 from tfner.train import checkpoint, fine_tuning
 
 PARSER = """

@@ -4,9 +4,10 @@ from importlib import import_module
 from types import ModuleType
 
 from tfner.errors import TfnerError
-from tfner.runtime.document import Document, Entity
-from tfner.runtime.loading import load
-from tfner.runtime.tagger import Tagger
+from tfner.tagging.document import Document
+from tfner.tagging.loading import load
+from tfner.tagging.tagger import Tagger
+from tfner.text.spans import Entity
 
 __version__ = "0.1.0"
 __all__ = ["Document", "Entity", "Tagger", "TfnerError", "load"]

@@ -7,8 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from tfner.runtime.loading import load
-from tfner.runtime.zoo import DEFAULT_MODEL
+from tfner.storage.zoo import DEFAULT_MODEL
+from tfner.tagging.loading import load
 
 
 class Component:

@@ -14,7 +14,7 @@ import numpy as np
 from tfner.corpus.reading import read_corpus
 from tfner.features import Array
 from tfner.features.vectors import WordTable
-from tfner.text import chinese, tokenize
+from tfner.languages import chinese, get_language
 from tfner.text.characters import normalize
 
 ENGLISH_WORDS = 162_000  # 300 bytes each keeps the file under 50 MB
@@ -36,7 +36,7 @@ def english_table(data: Path, spacy_model: str) -> WordTable:
     counts: Counter[str] = Counter()
     for name in ("ontonotes-wsj/train", "model-labelled"):
         for sentence in read_corpus(data / name):
-            offsets = sentence.offsets or tokenize(sentence.text, "en")
+            offsets = sentence.offsets or get_language("en").tokenize(sentence.text)
             counts.update(normalize(sentence.text[start:end]).lower() for start, end in offsets)
     seen = [word for word, _ in counts.most_common() if word in rows]
     # Of the words that training never meets, names matter most: they count as twice as frequent.

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import tfner
 from benchmarks.test_sets import TEST_SETS, TestSet
+from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
-from tfner.runtime.config import Result, read_config
-from tfner.runtime.evaluation import predict_corpus
-from tfner.runtime.zoo import ZOO, zoo_names
+from tfner.storage.config import Result, read_config
+from tfner.storage.zoo import ZOO, zoo_names
 
 SETS = {
     "en": {name: TEST_SETS[name] for name in ("ontonotes-wsj", "worldwide")},

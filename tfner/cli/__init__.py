@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from tfner import __version__
 from tfner.cli import convert, evaluate, export, listing, publish, tag, train
 from tfner.errors import TfnerError
-from tfner.runtime.pictures import printable
+from tfner.text.characters import printable
 
 _COMMANDS = {
     "tag": tag,
@@ -20,6 +21,21 @@ _COMMANDS = {
     "publish": publish,
     "list": listing,
 }
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        tqdm.write(printable(record.getMessage()), sys.stderr)  # above any progress bar
+
+
+def _show_log() -> None:
+    logger = logging.getLogger("tfner")
+    if not logger.handlers:
+        logger.addHandler(_StandardError())
+        logger.setLevel(logging.INFO)
+        logger.propagate = False  # TensorFlow's libraries give the root logger a handler
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         )
     options = parser.parse_args(arguments)
+    _show_log()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -8,7 +8,7 @@ from pathlib import Path
 from tfner.cli.options import add_corpus_options, add_overwrite, corpus_options, refuse_existing
 from tfner.corpus.reading import ReadOptions, read_corpus
 from tfner.corpus.writing import write_corpus
-from tfner.runtime.pictures import printable
+from tfner.text.characters import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from tfner.cli.options import add_corpus_options, add_model_options, corpus_opti
 from tfner.corpus.reading import ReadOptions, read_corpus
 from tfner.corpus.sentence import is_chinese
 from tfner.errors import TfnerError
-from tfner.runtime.evaluation import mistakes, predict_corpus, report
-from tfner.runtime.loading import load
-from tfner.runtime.pictures import printable
+from tfner.evaluation import mistakes, predict_corpus, report
+from tfner.tagging.loading import load
+from tfner.text.characters import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_overwrite
 from tfner.errors import TfnerError, require_train_extra
-from tfner.runtime.folder import check_target
-from tfner.runtime.zoo import resolve
+from tfner.storage.folder import check_target
+from tfner.storage.zoo import resolve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

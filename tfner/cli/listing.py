@@ -2,9 +2,9 @@
 
 import argparse
 
-from tfner.runtime.config import read_config
-from tfner.runtime.folder import model_files
-from tfner.runtime.zoo import DEFAULT_MODEL, ZOO, zoo_names
+from tfner.storage.config import read_config
+from tfner.storage.folder import model_files
+from tfner.storage.zoo import DEFAULT_MODEL, ZOO, zoo_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

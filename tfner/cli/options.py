@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tfner.errors import TfnerError
-from tfner.runtime.zoo import DEFAULT_MODEL
+from tfner.storage.zoo import DEFAULT_MODEL
 
 MODEL_HELP = "a zoo name, a model folder or hf://user/repo[@revision]"
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +10,16 @@ from typing import IO
 
 from tqdm import tqdm
 
+from tfner import pictures
 from tfner.cli.options import add_model_options
 from tfner.corpus import columns
 from tfner.errors import TfnerError
+from tfner.evaluation import entity_spans
 from tfner.files import decoded
-from tfner.runtime import pictures
-from tfner.runtime.document import Document
-from tfner.runtime.evaluation import entity_spans
-from tfner.runtime.loading import load
-from tfner.text import split_sentences
+from tfner.languages import get_language
+from tfner.tagging.document import Document
+from tfner.tagging.loading import load
+from tfner.text.characters import TERMINAL_CONTROLS
 from tfner.text.spans import Span, to_tokens
 
 MAX_DOCUMENT_SIZE = 1 << 28
@@ -93,12 +95,13 @@ def _write(document: Document, style: str, language: str) -> None:
     if style == "text":
         document.show()
     elif style == "jsonl":
-        print(json.dumps(document.to_dict(), ensure_ascii=False).translate(_LINE_BREAKS))
+        line = json.dumps(document.to_dict(), ensure_ascii=False)
+        print(_escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line))
     elif style == "html":
         sys.stdout.write(document._repr_html_())
     else:
         pending: list[Span] = entity_spans(document)[::-1]
-        for offsets in split_sentences(document.text, language):
+        for offsets in get_language(language).split_sentences(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())
@@ -106,5 +109,5 @@ def _write(document: Document, style: str, language: str) -> None:
             print(columns.format_sentence(words, to_tokens(own, offsets)))
 
 
-# JSON allows these bare, but many readers of lines would split at them.
-_LINE_BREAKS = {point: f"\\u{point:04x}" for point in (0x85, 0x2028, 0x2029)}
+# JSON allows these bare, but terminals act on them, and many readers of lines split at them.
+_escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub

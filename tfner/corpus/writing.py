@@ -7,7 +7,7 @@ from tfner.corpus import columns, conll2012, json_lines
 from tfner.corpus.sentence import Sentence, is_chinese
 from tfner.errors import TfnerError
 from tfner.files import staged
-from tfner.text import tokenize
+from tfner.languages import get_language
 from tfner.text.spans import Span, cut_tokens, to_tokens
 from tfner.trees.brackets import format_tree
 
@@ -50,7 +50,7 @@ def _choose_format(path: Path) -> tuple[Callable[[Sentence], str], tuple[str, ..
 def _words_and_spans(sentence: Sentence) -> tuple[list[str], list[Span]]:
     """A token that has the edge of a span inside it is split there, so that no span moves."""
     text, spans = sentence.text, sentence.spans or []
-    offsets = sentence.offsets or tokenize(text, "zh" if is_chinese(text) else "en")
+    offsets = sentence.offsets or get_language("zh" if is_chinese(text) else "en").tokenize(text)
     offsets = cut_tokens(offsets, spans)
     if not offsets:
         raise TfnerError("only .jsonl can hold a sentence with no tokens")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCardData
 
-from tfner.runtime.config import ModelConfig
 from tfner.settings import SETTINGS
+from tfner.storage.config import ModelConfig
 
 CARD_FILE = "README.md"
 _ARCHITECTURES = {

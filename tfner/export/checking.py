@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 from nltk import Tree
 
+from tfner.architectures.predictors import Run
 from tfner.corpus.schemes import tag_names
 from tfner.errors import TfnerError
 from tfner.features import Array, Arrays
+from tfner.languages import get_language
 from tfner.models.loading import keras_run
 from tfner.models.network import Network
 from tfner.models.twinet import Twinet
-from tfner.runtime.folder import Resources
-from tfner.runtime.predictors import Run
-from tfner.text.samples import sample_tokens
+from tfner.storage.folder import Resources
 from tfner.trees.binary import binarize
 
 _EXACT_NATS = 25  # how far the best path may lie below the best emissions
@@ -34,7 +34,7 @@ def check_runs(
 
         return run
 
-    sentences = sample_tokens(resources.config.language)
+    sentences = get_language(resources.config.language).sample_tokens()
     flat = (Tree("S", [Tree("NN", [token]) for token in tokens]) for tokens in sentences)
     trees = [None if resources.config.parser else binarize(tree) for tree in flat]
     resources.predictor({stem: compared(stem) for stem in networks}).predict(sentences, trees)
@@ -57,7 +57,7 @@ def check_token_run(
     resources: Resources, network: Network, run: Run, *, int8: bool = False
 ) -> None:
     """For a Twinet that takes padded token strings and gives tag names."""
-    sentences = sample_tokens(resources.config.language)
+    sentences = get_language(resources.config.language).sample_tokens()
     reference = keras_run(network)
     arrays = resources.predictor({"tagger": reference}).featurize(sentences).arrays
     width = arrays["words"].shape[1]

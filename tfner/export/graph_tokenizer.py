@@ -1,4 +1,4 @@
-"""text/english.py's tokens and sentences as TensorFlow operations, from the same patterns."""
+"""A spaced language's tokens and sentences as TensorFlow operations, from the same patterns."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,9 @@ from typing import NamedTuple
 import tensorflow as tf
 import tensorflow_text
 
-from tfner.text import MAX_SENTENCE_TOKENS, characters, english
+from tfner.languages.base import MAX_SENTENCE_TOKENS
+from tfner.languages.spaced import SplittingRules
+from tfner.text import characters
 
 _ANY = r"[\s\S]*"
 
@@ -20,20 +22,20 @@ class Tokens(NamedTuple):
     ends: tf.Tensor
 
 
-def tokenize(texts: tf.Tensor) -> tuple[Tokens, tf.Tensor]:
+def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor]:
     """The tokens, and whether each begins a sentence."""
-    pieces, starts, ends = tensorflow_text.regex_split_with_offsets(texts, english.TOKEN, _ANY)
+    pieces, starts, ends = tensorflow_text.regex_split_with_offsets(texts, rules.token, _ANY)
     tokens = Tokens(pieces.values, pieces.value_rowids(), starts.values, ends.values)
     is_gap = _is(tokens.words, f"[{characters.SPACE}{characters.INVISIBLE}]*")
     tokens = Tokens(*(tf.boolean_mask(column, ~is_gap) for column in tokens))
-    cuts = _length(tf.strings.regex_replace(tokens.words, english.CLITIC, ""))
-    for word, cut in english.FUSED.items():
+    cuts = _length(tf.strings.regex_replace(tokens.words, rules.clitic, ""))
+    for word, cut in rules.fused.items():
         cuts = tf.where(tf.equal(tokens.words, word), tf.constant(cut, tf.int64), cuts)
     tokens, _ = _split(texts, tokens, cuts)
 
-    begins = _sentence_starts(texts, tokens)
+    begins = _sentence_starts(texts, tokens, rules)
     ends_sentence = tf.roll(begins, -1, 0)
-    lends_period = ends_sentence & _is(tokens.words, english.FINAL_ABBREVIATION)
+    lends_period = ends_sentence & _is(tokens.words, rules.final_abbreviation)
     tokens, kept = _split(texts, tokens, _length(tokens.words) - tf.cast(lends_period, tf.int64))
     begins = tf.boolean_mask(tf.stack([begins, tf.zeros_like(begins)], 1), kept)
     places = tf.range(tf.size(begins))
@@ -91,7 +93,7 @@ def _split(texts: tf.Tensor, tokens: Tokens, cuts: tf.Tensor) -> tuple[Tokens, t
     return Tokens(substrings(texts, *columns), *columns), kept
 
 
-def _sentence_starts(texts: tf.Tensor, tokens: Tokens) -> tf.Tensor:
+def _sentence_starts(texts: tf.Tensor, tokens: Tokens, rules: SplittingRules) -> tf.Tensor:
     def before(values: tf.Tensor, steps: int = 1) -> tf.Tensor:
         return tf.roll(values, steps, 0)
 
@@ -99,15 +101,15 @@ def _sentence_starts(texts: tf.Tensor, tokens: Tokens) -> tf.Tensor:
     is_first = tf.not_equal(documents, before(documents)) | tf.equal(tf.range(tf.size(words)), 0)
     gaps = substrings(texts, documents, tf.where(is_first, starts, before(ends)), starts)
     spaced = tf.not_equal(gaps, "")
-    is_starter = _is(words, "|".join(map(re.escape, sorted(english.STARTERS))))
-    continues = _is(words, f"(?:{english.CONTINUATION}){_ANY}")
-    terminal, closer = _is(words, english.TERMINAL), _is(words, english.CLOSER)
+    is_starter = _is(words, "|".join(map(re.escape, rules.starters)))
+    continues = _is(words, f"(?:{rules.continuation}){_ANY}")
+    terminal, closer = _is(words, rules.terminal), _is(words, rules.closer)
     dotted = _is(words, rf"{_ANY}\.")
     follows_end = tf.zeros_like(spaced)
-    for steps in range(english.MAX_CLOSERS + 1, 0, -1):
+    for steps in range(rules.max_closers + 1, 0, -1):
         past_closer = before(~spaced & ~is_first, steps) & follows_end
         otherwise = tf.where(before(closer, steps), past_closer, before(dotted, steps) & is_starter)
         follows_end = tf.where(before(terminal, steps), ~continues, otherwise)
-    blank = _is(gaps, f"{_ANY}(?:{characters.BLANK_LINE}){_ANY}")
+    blank = _is(gaps, f"{_ANY}(?:{rules.blank_line}){_ANY}")
     new_line = _is(gaps, f"{_ANY}[\r\n]{_ANY}")
     return is_first | blank | (new_line & is_starter) | (spaced & follows_end)

@@ -15,8 +15,8 @@ from tfner.export.single_file import SINGLE_FILE, with_tables
 from tfner.files import staged
 from tfner.models.loading import load_networks
 from tfner.models.network import Network
-from tfner.runtime.folder import WRITTEN_NAMES, Resources
-from tfner.runtime.onnx_backend import onnx_run
+from tfner.onnx_backend import onnx_run
+from tfner.storage.folder import WRITTEN_NAMES, Resources
 
 
 def write_graphs(

@@ -5,10 +5,8 @@ import shutil
 from pathlib import Path
 
 from tfner.corpus.schemes import tag_names
-from tfner.features.classes import CLASS_PATTERNS
-from tfner.runtime.config import ModelConfig
-from tfner.runtime.folder import Resources, model_files
-from tfner.text import characters, english
+from tfner.storage.config import ModelConfig
+from tfner.storage.folder import Resources, model_files
 
 RULES_FILE = "rules.json"
 
@@ -32,23 +30,5 @@ def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> 
 def _rules(config: ModelConfig) -> dict[str, object]:
     """The tags, and the tokenizer's and the features' patterns."""
     tags = {} if config.architecture == "brnn-cnn" else {"tags": tag_names(config.labels)}
-    if config.language != "en":
-        return {**tags}
     feature = (config.parser or config.network).get("feature", "capitalization")
-    return {
-        **tags,
-        "token": english.TOKEN,
-        "clitic": english.CLITIC,
-        "fused": english.FUSED,
-        "terminal": english.TERMINAL,
-        "closer": english.CLOSER,
-        "max_closers": english.MAX_CLOSERS,
-        "continuation": english.CONTINUATION,
-        "starters": sorted(english.STARTERS),
-        "final_abbreviation": english.FINAL_ABBREVIATION,
-        "blank_line": characters.BLANK_LINE,
-        "token_aliases": characters.TOKEN_ALIASES,
-        "character_aliases": characters.CHARACTER_ALIASES,
-        "accents": characters.ACCENTS,
-        "classes": CLASS_PATTERNS[feature],
-    }
+    return tags | config.text_rules.exported_rules(feature)

@@ -10,9 +10,9 @@ from tfner.errors import TfnerError
 from tfner.export.card import write_card
 from tfner.export.portable import copy_model
 from tfner.files import staged
-from tfner.runtime.folder import WRITTEN_NAMES
-from tfner.runtime.hub import hub_errors
-from tfner.runtime.loading import load
+from tfner.storage.folder import WRITTEN_NAMES
+from tfner.storage.hub import hub_errors
+from tfner.tagging.loading import load
 
 
 def check_repository(repository: str) -> str:

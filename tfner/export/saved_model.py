@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfner.architectures.predictors import Run
 from tfner.errors import MissingExtraError, TfnerError
 from tfner.export.checking import check_runs, check_token_run
 from tfner.export.portable import copy_model
@@ -15,12 +16,11 @@ from tfner.export.serving import ChineseServing, EnglishServing
 from tfner.features import Arrays
 from tfner.features.vectors import TABLE_FILES
 from tfner.files import staged
+from tfner.languages import get_language
 from tfner.models.loading import keras_run, load_networks
 from tfner.models.network import Network
-from tfner.runtime.folder import WRITTEN_NAMES, Resources
-from tfner.runtime.predictors import Run
-from tfner.runtime.tagger import Tagger
-from tfner.text.samples import sample_texts
+from tfner.storage.folder import WRITTEN_NAMES, Resources
+from tfner.tagging.tagger import Tagger
 
 
 def export_saved_model(source: Path, target: Path) -> None:
@@ -80,7 +80,7 @@ def _export_english(folder: Path, resources: Resources, network: Network) -> Non
         )
     module = EnglishServing(network, resources)
     (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
-    texts = sample_texts("en")
+    texts = get_language("en").sample_texts()
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
     tagger = Tagger(resources.config, resources.predictor({"tagger": keras_run(network)}), 1, None)

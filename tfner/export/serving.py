@@ -8,7 +8,7 @@ from tfner.corpus.schemes import tag_names
 from tfner.export.spellings import chinese_rows
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.models.network import Network, Tensors
-from tfner.runtime.folder import Resources
+from tfner.storage.folder import Resources
 
 _SENTENCES_AT_ONCE = 64
 
@@ -63,6 +63,7 @@ class EnglishServing(Serving):
     def __init__(self, network: Network, resources: Resources) -> None:
         rows = {word: row for row, word in enumerate(resources.table.words)}
         super().__init__(network, resources, rows)
+        self._language: Any = resources.config.text_rules
         self._feature = resources.config.network["feature"]
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
@@ -72,7 +73,7 @@ class EnglishServing(Serving):
         # One more text, so that no tensor is ever empty. Its entities are dropped.
         count = tf.size(texts, tf.int64)
         texts = tf.strings.unicode_transcode(tf.concat([texts, ["."]], 0), "UTF-8", "UTF-8")
-        tokens, begins = text.tokenize(texts)
+        tokens, begins = text.tokenize(texts, self._language.rules)
         distinct, places = tf.unique(tokens.words)
         words = text.normalize(distinct)
         keys = tf.strings.lower(words, "utf-8")

@@ -8,7 +8,7 @@ from tfner.corpus.schemes import tag_names
 from tfner.export import spellings
 from tfner.export.graph import Builder
 from tfner.features.classes import CLASS_PATTERNS
-from tfner.runtime.folder import Resources
+from tfner.storage.folder import Resources
 
 SINGLE_FILE = "tokens-to-tags.onnx"
 _ML = "ai.onnx.ml"

@@ -1,7 +1,7 @@
 """Normalization as look-up tables, for graphs that cannot run our Python."""
 
 from tfner.features.vectors import WordTable
-from tfner.text import chinese
+from tfner.languages import chinese
 from tfner.text.characters import TOKEN_ALIASES, normalize
 
 _CLITICS = ("s", "d", "m", "re", "ve", "ll", "em", "til")

@@ -1,4 +1,4 @@
-"""The classes of an English word's spelling. A word takes the first pattern that it matches whole.
+"""The classes of a word's spelling. A word takes the first pattern that it matches whole.
 
 The patterns are shared with the exported graphs, so they keep to what RE2 reads.
 """
@@ -8,9 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import regex
-
-from tfner.text.chinese import WORD_PLACES
+WORD_SEPARATION = "word-separation"  # a character's place in its word
 
 _UPPER, _LOWER = r"\p{Lu}", r"\p{Ll}"
 _TITLE = f"{_UPPER}{_LOWER}*"
@@ -61,17 +59,27 @@ CLASS_PATTERNS = {
 }
 CLASS_COUNTS = {
     **{name: len(patterns) for name, patterns in CLASS_PATTERNS.items()},
-    "word-separation": len(WORD_PLACES),
+    WORD_SEPARATION: 4,
 }
 
 
 @cache
 def classifier(feature: str) -> Callable[[str], int]:
     pattern = "|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])
-    match: Callable[[str], Any] = regex.compile(pattern).fullmatch
-    # On ASCII, the standard library's engine is faster.
+    unicode_pattern = pattern
+    # On ASCII, the standard library's engine is faster, and quicker to load.
     for name, members in _ASCII_MEMBERS.items():
         pattern = pattern.replace(rf"\p{{{name}}}", f"[{members}]")
         pattern = pattern.replace(rf"\P{{{name}}}", f"[^{members}]")
     match_ascii: Callable[[str], Any] = re.compile(pattern).fullmatch
-    return lambda word: (match_ascii if word.isascii() else match)(word).lastindex - 1
+    return lambda word: (
+        (match_ascii if word.isascii() else _unicode_matcher(unicode_pattern))(word).lastindex - 1
+    )
+
+
+@cache
+def _unicode_matcher(pattern: str) -> Callable[[str], Any]:
+    import regex
+
+    match: Callable[[str], Any] = regex.compile(pattern).fullmatch
+    return match

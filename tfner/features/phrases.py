@@ -1,12 +1,12 @@
 """A hash table from runs of characters to pretrained word vectors, which a graph can search."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfner.features import Array
 from tfner.features.vectors import WordTable
-from tfner.text import chinese
 
 LENGTHS = (2, 3, 4)
 SLOTS = 8  # in each bucket
@@ -34,11 +34,13 @@ def address(key: Any, buckets: int) -> tuple[Any, Any]:
     return key % buckets, key % _MARKS + 1
 
 
-def build_phrase_table(words: WordTable, characters: WordTable) -> PhraseTable:
+def build_phrase_table(
+    words: WordTable, characters: WordTable, key_of: Callable[[str], str]
+) -> PhraseTable:
     """A full bucket turns the later, rarer words away."""
     sources: dict[int, int] = {}
     for index, word in enumerate(words.words):
-        if len(word) in LENGTHS and (rows := characters.find(map(chinese.fold, word))).all():
+        if len(word) in LENGTHS and (rows := characters.find(map(key_of, word))).all():
             key = 0
             for row in rows.tolist():
                 key = extend_key(key, row)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tfner.features import Array, Arrays
-from tfner.features.classes import classifier
 from tfner.features.vectors import WordTable
-from tfner.text import chinese
-from tfner.text.characters import normalize, strip_accents
+from tfner.languages import Language
+from tfner.text.characters import strip_accents
 
 SPELLING_LENGTH = 20
 # Padding, the start and end marks, any other character, then printable ASCII.
@@ -25,19 +24,15 @@ class WordBatch(NamedTuple):
 
 
 def word_batch(
-    sentences: Sequence[Sequence[str]], table: WordTable, language: str, feature: str
+    sentences: Sequence[Sequence[str]], table: WordTable, language: Language, feature: str
 ) -> WordBatch:
     tokens = list(chain.from_iterable(sentences))
     places = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
     flat = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
     lengths = np.array([len(sentence) for sentence in sentences], np.int32)
-    distinct = list(map(chinese.fold if language == "zh" else normalize, places))
+    distinct = list(map(language.spelling, places))
     rows = table.find(map(str.lower, distinct))
-    if language == "zh":
-        folded = ([distinct[places[token]] for token in sentence] for sentence in sentences)
-        classes = np.fromiter(chain.from_iterable(map(chinese.word_places, folded)), np.int32)
-    else:
-        classes = np.fromiter(map(classifier(feature), distinct), np.int32)[flat]
+    classes = language.word_classes(feature, distinct, flat, lengths)
     arrays = {
         "vectors": table.vectors(rows),
         "rows": rows,

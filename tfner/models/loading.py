@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfner.architectures.predictors import Run
 from tfner.errors import TfnerError
 from tfner.features import Arrays
 from tfner.models.brnn_cnn import BRNNCNN
@@ -13,9 +14,8 @@ from tfner.models.network import Network
 from tfner.models.parser import Parser
 from tfner.models.recurrent import SequentialTagger
 from tfner.models.twinet import Twinet
-from tfner.runtime.config import CONFIG_FILE, ModelConfig
-from tfner.runtime.folder import reading
-from tfner.runtime.predictors import Run
+from tfner.storage.config import CONFIG_FILE, ModelConfig
+from tfner.storage.folder import reading
 
 _CLASSES = {"brnn-cnn": BRNNCNN, "twinet": Twinet, "sequential": SequentialTagger, "parser": Parser}
 

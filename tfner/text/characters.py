@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 SPACE = "\t-\r\x1c- \x85\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 INVISIBLE = "\\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"
@@ -34,7 +35,10 @@ CHARACTER_ALIASES = {
     **dict.fromkeys("\u00ad\u200c\u200d\u2060\ufe0f", ""),
 }
 ACCENTS = "[\u0300-\u036f]"
+TERMINAL_CONTROLS = "\\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
 
+_LONGEST_WORD = 200
+_replace_controls = re.compile(f"[{TERMINAL_CONTROLS}\ud800-\udfff]|\r(?!\n)").sub
 _ALIAS_TABLE = str.maketrans(CHARACTER_ALIASES)
 _remove_accents = re.compile(ACCENTS).sub
 has_tokens = re.compile(f"[^{SPACE}{INVISIBLE}]").search
@@ -43,9 +47,22 @@ has_tokens = re.compile(f"[^{SPACE}{INVISIBLE}]").search
 def normalize(token: str) -> str:
     """One spelling for the forms of quotes, brackets, dashes, widths and composed letters."""
     if not token.isascii():
-        token = unicodedata.normalize("NFKC", token).translate(_ALIAS_TABLE)
+        token = _normal_form("NFKC", token).translate(_ALIAS_TABLE)
     return TOKEN_ALIASES.get(token, token)
 
 
 def strip_accents(word: str) -> str:
-    return word if word.isascii() else _remove_accents("", unicodedata.normalize("NFD", word))
+    return word if word.isascii() else _remove_accents("", _normal_form("NFD", word))
+
+
+def _normal_form(form: Literal["NFKC", "NFD"], token: str) -> str:
+    # In parts, since ordering a stack of combining marks takes quadratic time.
+    if len(token) <= _LONGEST_WORD:
+        return unicodedata.normalize(form, token)
+    firsts = range(0, len(token), _LONGEST_WORD)
+    return "".join(_normal_form(form, token[first : first + _LONGEST_WORD]) for first in firsts)
+
+
+def printable(text: str) -> str:
+    """Without the characters that would command a terminal, or reorder what it shows."""
+    return _replace_controls("\ufffd", text)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 Offsets = tuple[int, int]
@@ -13,6 +14,17 @@ class Span(NamedTuple):
     start: int
     end: int
     label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """`document.text[start:end] == text`. `score` is the probability of this span and label."""
+
+    text: str
+    label: str
+    start: int
+    end: int
+    score: float
 
 
 def join_tokens(tokens: Sequence[str], separator: str = " ") -> tuple[str, list[Offsets]]:

@@ -5,9 +5,9 @@ from math import inf
 
 import numpy as np
 
+from tfner.architectures.predictors import Predictor, start_predicting
 from tfner.features import Arrays
 from tfner.models.network import Network
-from tfner.runtime.predictors import Predictor, start_predicting
 from tfner.train.examples import Example
 
 _TEMPERATURES = 1.1 ** np.arange(16)  # none sharpens: dev may be the training data

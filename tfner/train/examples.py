@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
-from tfner.text import split_sentences
+from tfner.languages import get_language
 from tfner.text.spans import Offsets, Span, to_characters, to_tokens
 from tfner.train.recipe import Source
 from tfner.trees.binary import BinaryTree, binarize
@@ -48,7 +48,7 @@ def read_group(source: Source, path: Path, language: str, with_trees: bool) -> G
         if sentence.offsets and language == "en":
             pieces = [sentence.offsets]
         else:
-            pieces = list(split_sentences(sentence.text, language))
+            pieces = list(get_language(language).split_sentences(sentence.text))
         offsets = [token for piece in pieces for token in piece]
         spans = to_tokens(sentence.spans or [], offsets)
         inexact += len(set(sentence.spans or []) - set(to_characters(spans, offsets)))

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from tfner.architectures.predictors import Predictor
 from tfner.corpus.scoring import score, score_labels
 from tfner.errors import TfnerError
 from tfner.features import Array, Arrays
 from tfner.models.loading import keras_run, load_networks
 from tfner.models.network import Network
-from tfner.runtime.folder import Resources, onnx_runs
-from tfner.runtime.pictures import printable
-from tfner.runtime.predictors import Predictor
+from tfner.storage.folder import Resources, onnx_runs
+from tfner.text.characters import printable
 from tfner.train.examples import Example, Group, labels_of
 from tfner.train.from_scratch import Trained, dev_results, read_tagger_data
 from tfner.train.job import Job

@@ -8,9 +8,9 @@ from tfner.errors import TfnerError
 from tfner.features.vectors import WordTable
 from tfner.models.loading import load_networks
 from tfner.models.network import Network
-from tfner.runtime.config import Credit, ModelConfig, Result
-from tfner.runtime.folder import Resources
-from tfner.runtime.zoo import DEFAULT_MODEL, resolve, zoo_names
+from tfner.storage.config import Credit, ModelConfig, Result
+from tfner.storage.folder import Resources
+from tfner.storage.zoo import DEFAULT_MODEL, resolve, zoo_names
 from tfner.train.examples import labels_of
 from tfner.train.job import Job
 from tfner.train.recipe import ParserRecipe, Recipe, Source

@@ -11,10 +11,10 @@ from typing import Any
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import is_chinese
 from tfner.errors import TfnerError
-from tfner.runtime.config import CONFIG_FILE, read_config
-from tfner.runtime.folder import check_target
-from tfner.runtime.schema import parse_table
-from tfner.runtime.zoo import resolve
+from tfner.storage.config import CONFIG_FILE, read_config
+from tfner.storage.folder import check_target
+from tfner.storage.schema import parse_table
+from tfner.storage.zoo import resolve
 from tfner.train.recipe import Recipe, Source, Training, read_recipe
 
 # With no epochs given, a run is sized to its data; see `sized_to`.

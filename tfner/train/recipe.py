@@ -10,8 +10,8 @@ from tfner.errors import TfnerError
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.lexicon import LEXICON_COUNT
 from tfner.features.words import SPELLING_LENGTH
-from tfner.runtime.schema import parse_table
 from tfner.settings import SETTINGS, RecurrentSettings, bounded
+from tfner.storage.schema import parse_table
 
 RECIPE_VERSION = 1
 

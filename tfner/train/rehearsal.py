@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from tfner.architectures.predictors import Predictor
 from tfner.features.vectors import WordTable
-from tfner.runtime.predictors import Predictor
-from tfner.text import tokenize
-from tfner.text.samples import sample_tokens
+from tfner.languages import get_language
 from tfner.train.examples import Example, labels_of
 from tfner.train.tasks import predict_spans
 from tfner.train.vector_files import table_key
@@ -43,10 +42,12 @@ def rehearsal_examples(
     Words of the new data's entities are never swapped in, as the old labels would be wrong there.
     """
     rng = np.random.default_rng(0)
-    samples = sample_tokens(language)
+    samples = get_language(language).sample_tokens()
     if language == "en":
         texts = Path(__file__).with_name("reminders-en.txt").read_text("utf-8").splitlines()
-        samples += [[text[start:end] for start, end in tokenize(text, "en")] for text in texts]
+        samples += [
+            [text[start:end] for start, end in get_language("en").tokenize(text)] for text in texts
+        ]
     avoided = {
         table_key(token, language)
         for tokens, spans, _ in data

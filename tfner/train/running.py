@@ -12,7 +12,7 @@ from tfner.errors import TfnerError
 from tfner.export.card import write_card
 from tfner.export.onnx_folder import write_graphs
 from tfner.files import staged
-from tfner.runtime.folder import RECIPE_FILE, WRITTEN_NAMES
+from tfner.storage.folder import RECIPE_FILE, WRITTEN_NAMES
 from tfner.train.devices import is_chief, make_strategy
 from tfner.train.fine_tuning import fine_tune
 from tfner.train.from_scratch import Trained, train_new

@@ -11,9 +11,10 @@ import numpy as np
 from tfner.errors import TfnerError
 from tfner.features.phrases import PhraseTable, build_phrase_table
 from tfner.features.vectors import WordTable
-from tfner.runtime.config import Credit
-from tfner.runtime.folder import read_table
-from tfner.runtime.zoo import ZOO
+from tfner.languages import get_language
+from tfner.storage.config import Credit
+from tfner.storage.folder import read_table
+from tfner.storage.zoo import ZOO
 from tfner.train.examples import Group, read_group
 from tfner.train.recipe import Recipe, Source
 from tfner.train.stages import Data
@@ -49,7 +50,7 @@ class Finder:
         path = self.find(name)
         # Read as English, which keeps words of any length.
         words = read_table(path) if path.is_dir() else read_vectors(path, None, "en")
-        table = build_phrase_table(words, characters)
+        table = build_phrase_table(words, characters, get_language("zh").key)
         if not len(table.values):
             raise TfnerError(f"{path} has no word of two to four known characters")
         return table

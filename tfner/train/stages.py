@@ -10,15 +10,15 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from tfner.architectures.predictors import Run, TreeParser, TreePredictor
 from tfner.errors import TfnerError
 from tfner.export.onnx_graphs import to_onnx
 from tfner.features.vectors import WordTable
 from tfner.models.loading import build_network, keras_run
 from tfner.models.network import Network
-from tfner.runtime.folder import Resources
-from tfner.runtime.onnx_backend import onnx_run
-from tfner.runtime.predictors import Run, TreeParser, TreePredictor
+from tfner.onnx_backend import onnx_run
 from tfner.settings import RecurrentSettings
+from tfner.storage.folder import Resources
 from tfner.train.calibration import calibrate
 from tfner.train.examples import Example, Group, labels_of
 from tfner.train.loop import Stage, fit

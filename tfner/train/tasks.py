@@ -6,12 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tfner.corpus.schemes import spans_to_tags, tag_names
-from tfner.corpus.scoring import score
-from tfner.features import Arrays
-from tfner.features.batching import batches_by_length
-from tfner.features.words import WordBatch, pad, word_batch
-from tfner.runtime.predictors import (
+from tfner.architectures.predictors import (
     BATCH_TOKENS,
     Predictor,
     Tokens,
@@ -19,6 +14,12 @@ from tfner.runtime.predictors import (
     TreePredictor,
     start_predicting,
 )
+from tfner.corpus.schemes import spans_to_tags, tag_names
+from tfner.corpus.scoring import score
+from tfner.features import Arrays
+from tfner.features.batching import batches_by_length
+from tfner.features.words import WordBatch, pad, word_batch
+from tfner.languages import get_language
 from tfner.text.spans import Span
 from tfner.train.examples import Example
 from tfner.trees import distances
@@ -117,7 +118,7 @@ class ParserTask:
         self.targets = dict.fromkeys((*inventories, *others), 2)
 
     def featurize(self, sentences: Sequence[Tokens]) -> WordBatch:
-        return word_batch(sentences, self._parser.table, "en", self._parser.feature)
+        return word_batch(sentences, self._parser.table, get_language("en"), self._parser.feature)
 
     def encode(self, examples: Sequence[Example], words: WordBatch) -> Arrays:
         shape = words.arrays["words"].shape
@@ -147,7 +148,9 @@ def parse_all(parser: TreeParser, sentences: Sequence[Tokens]) -> list[BinaryTre
     lengths = [len(sentence) for sentence in sentences]
     trees: dict[int, BinaryTree] = {}
     for batch in batches_by_length(range(len(sentences)), lengths, BATCH_TOKENS):
-        words = word_batch([sentences[i] for i in batch], parser.table, "en", parser.feature)
+        words = word_batch(
+            [sentences[i] for i in batch], parser.table, get_language("en"), parser.feature
+        )
         trees.update(zip(batch, parser.parse(words.arrays)[0], strict=True))
     return [trees[index] for index in range(len(sentences))]
 

@@ -9,7 +9,7 @@ import numpy as np
 from tfner.errors import TfnerError
 from tfner.features import Array
 from tfner.features.vectors import WordTable
-from tfner.text import chinese
+from tfner.languages import chinese
 from tfner.text.characters import normalize
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tfner.features.lexicon import Lexicon
 from tfner.features.vectors import WordTable
 from tfner.files import decoded
-from tfner.text import tokenize
+from tfner.languages import get_language
 from tfner.train.examples import Example
 from tfner.train.vector_files import table_key
 
@@ -70,7 +70,7 @@ def read_lexicon(paths: Sequence[Path], examples: Sequence[Example]) -> Lexicon:
 
 def _spellings(line: str) -> set[str]:
     """A phrase as it is spaced, and as the tokenizer would split it."""
-    tokens = [line[start:end] for start, end in tokenize(line, "en")]
+    tokens = [line[start:end] for start, end in get_language("en").tokenize(line)]
     return {
         " ".join(table_key(t, "en") for t in words) for words in (line.split(), tokens) if words
     }

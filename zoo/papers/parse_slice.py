@@ -14,15 +14,15 @@ from pathlib import Path
 
 from nltk import Tree
 
+from tfner.architectures.predictors import TreeParser
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
 from tfner.features.vectors import WordTable
 from tfner.models.loading import keras_run
-from tfner.runtime.folder import read_table
-from tfner.runtime.predictors import TreeParser
-from tfner.runtime.zoo import ZOO
 from tfner.settings import RecurrentSettings
+from tfner.storage.folder import read_table
+from tfner.storage.zoo import ZOO
 from tfner.train.devices import make_strategy
 from tfner.train.examples import Example, Group
 from tfner.train.recipe import Training

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import tfner
 from tfner.corpus.sentence import Sentence
-from tfner.runtime.evaluation import predict_corpus, report
+from tfner.evaluation import predict_corpus, report
 from tfner.text.spans import Span, to_characters
 from tfner.train.examples import read_source
 from tfner.train.recipe import Source, read_recipe

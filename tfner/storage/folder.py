@@ -6,13 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfner.architectures.predictors import (
+    Predictor,
+    Run,
+    SequencePredictor,
+    TreeParser,
+    TreePredictor,
+)
 from tfner.errors import TfnerError
 from tfner.features.lexicon import Lexicon
 from tfner.features.vectors import TABLE_FILES, WordTable
-from tfner.runtime.config import CONFIG_FILE, ModelConfig, read_config
-from tfner.runtime.onnx_backend import onnx_run
-from tfner.runtime.predictors import Predictor, Run, SequencePredictor, TreeParser, TreePredictor
-from tfner.runtime.zoo import ZOO
+from tfner.onnx_backend import onnx_run
+from tfner.storage.config import CONFIG_FILE, ModelConfig, read_config
+from tfner.storage.zoo import ZOO
 
 LEXICON_FILE = "lexicons.json"
 NEW_WORDS_FILE = "new-words.json"
@@ -96,7 +102,7 @@ class Resources:
     def predictor(self, runs: Mapping[str, Run]) -> Predictor:
         config = self.config
         if config.architecture != "brnn-cnn":
-            return SequencePredictor(runs["tagger"], config.network, self.table, config.language)
+            return SequencePredictor(runs["tagger"], config.network, self.table, config.text_rules)
         parser = None
         if config.parser:
             parser = TreeParser(runs["parser"], config.parser, self.parser_table)

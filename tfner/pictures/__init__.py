@@ -1,15 +1,13 @@
 """Entities as HTML and as terminal text, and trees as SVG."""
 
 import html
-import re
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from tfner.text.characters import printable
+from tfner.text.spans import Entity
 from tfner.trees.binary import BinaryTree
-
-if TYPE_CHECKING:
-    from tfner.runtime.document import Entity
 
 PAGE_START = (
     '<!doctype html>\n<html><head><meta charset="utf-8"><title>tfner</title>'
@@ -19,7 +17,6 @@ PAGE_START = (
 PAGE_END = "</body></html>\n"
 
 _HUES = {"PERSON": 270, "PER": 270, "ORG": 190, "GPE": 35, "LOC": 15, "DATE": 130, "MONEY": 60}
-_replace_controls = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]").sub
 _ROW, _CHARACTER = 46, 8
 _NOTEWORTHY = 0.05
 
@@ -31,11 +28,6 @@ class JudgedTree(NamedTuple):
     verdicts: Sequence[tuple[str, float, bool]]
 
 
-def printable(text: str) -> str:
-    """Control characters would be commands to a terminal."""
-    return _replace_controls("\ufffd", text)
-
-
 def _escape(text: str) -> str:
     # Notebooks typeset whatever lies between two dollar signs of one text node.
     return html.escape(printable(text)).replace("$", "$<wbr>")
@@ -45,7 +37,7 @@ def _hue(label: str) -> int:
     return _HUES.get(label, zlib.crc32(label.encode(errors="replace")) % 360)
 
 
-def _pieces(text: str, entities: Sequence["Entity"]) -> Iterator[tuple[str, "Entity | None"]]:
+def _pieces(text: str, entities: Sequence[Entity]) -> Iterator[tuple[str, Entity | None]]:
     position = 0
     for entity in entities:
         yield text[position : entity.start], None
@@ -54,8 +46,8 @@ def _pieces(text: str, entities: Sequence["Entity"]) -> Iterator[tuple[str, "Ent
     yield text[position:], None
 
 
-def terminal_text(text: str, entities: Sequence["Entity"], coloured: bool) -> str:
-    def mark(piece: str, entity: "Entity | None") -> str:
+def terminal_text(text: str, entities: Sequence[Entity], coloured: bool) -> str:
+    def mark(piece: str, entity: Entity | None) -> str:
         if not entity:
             return printable(piece)
         marked = printable(f"[{entity.label} {piece}]")
@@ -65,8 +57,8 @@ def terminal_text(text: str, entities: Sequence["Entity"], coloured: bool) -> st
     return "".join(mark(*piece) for piece in _pieces(text, entities))
 
 
-def text_html(text: str, entities: Sequence["Entity"]) -> str:
-    def mark(piece: str, entity: "Entity | None") -> str:
+def text_html(text: str, entities: Sequence[Entity]) -> str:
+    def mark(piece: str, entity: Entity | None) -> str:
         if not entity:
             return _escape(piece)
         return (

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tfner.errors import TfnerError
-from tfner.runtime.config import CONFIG_FILE
+from tfner.storage.config import CONFIG_FILE
 
 DEFAULT_MODEL = "brnn-cnn-ontonotes"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -20,7 +20,7 @@ def resolve(model: str | os.PathLike[str]) -> Path:
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"A model is a name, a folder or an hf:// address, not {model!r:.60}")
     if isinstance(model, str) and model.startswith("hf://"):
-        from tfner.runtime.hub import download
+        from tfner.storage.hub import download
 
         return download(model)
     if model in zoo_names():

@@ -5,8 +5,8 @@ import tempfile
 
 import onnxruntime
 
+from tfner.architectures.predictors import Run
 from tfner.features import Arrays
-from tfner.runtime.predictors import Run
 
 
 def onnx_run(model: bytes) -> Run:

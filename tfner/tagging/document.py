@@ -5,18 +5,8 @@ import sys
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfner.runtime import pictures
-
-
-@dataclass(frozen=True, slots=True)
-class Entity:
-    """`document.text[start:end] == text`. `score` is the probability of this span and label."""
-
-    text: str
-    label: str
-    start: int
-    end: int
-    score: float
+from tfner import pictures
+from tfner.text.spans import Entity
 
 
 @dataclass(frozen=True, slots=True)

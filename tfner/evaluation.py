@@ -5,9 +5,9 @@ from typing import Any
 
 from tfner.corpus.scoring import score, score_labels
 from tfner.corpus.sentence import Sentence
-from tfner.runtime.document import Document
-from tfner.runtime.tagger import Tagger
-from tfner.text import TOKEN_SEPARATORS
+from tfner.languages import get_language
+from tfner.tagging.document import Document
+from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Span, join_tokens, to_characters, to_tokens
 
 _CONTEXT = 40
@@ -30,7 +30,7 @@ def predict_corpus(
         if raw or not sentence.offsets:
             predicted.append(entity_spans(next(by_text)))
         else:
-            _, joined = join_tokens(sentence.tokens, TOKEN_SEPARATORS[tagger.language])
+            _, joined = join_tokens(sentence.tokens, get_language(tagger.language).separator)
             spans = to_tokens(entity_spans(next(by_tokens)), joined)
             predicted.append(to_characters(spans, sentence.offsets))
     return predicted

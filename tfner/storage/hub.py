@@ -9,8 +9,8 @@ import huggingface_hub
 from huggingface_hub import errors
 
 from tfner.errors import TfnerError
-from tfner.runtime.config import CONFIG_FILE, read_config
-from tfner.runtime.folder import file_names
+from tfner.storage.config import CONFIG_FILE, read_config
+from tfner.storage.folder import file_names
 
 
 @contextmanager

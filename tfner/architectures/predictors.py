@@ -11,6 +11,7 @@ from tfner.features.lexicon import Lexicon
 from tfner.features.nodes import NodeBatch, node_batch
 from tfner.features.vectors import WordTable
 from tfner.features.words import WordBatch, word_batch
+from tfner.languages import Language, get_language
 from tfner.text.spans import Span
 from tfner.trees import distances
 from tfner.trees.binary import BinaryTree
@@ -65,7 +66,7 @@ class SequencePredictor:
     """For networks that give a tag to each token: O is 0, and label k has B 2k+1 and I 2k+2."""
 
     def __init__(
-        self, run: Run, config: Mapping[str, Any], table: WordTable, language: str
+        self, run: Run, config: Mapping[str, Any], table: WordTable, language: Language
     ) -> None:
         self._run = run
         self._labels = config["labels"]
@@ -145,7 +146,7 @@ class TreePredictor:
 
     def featurize(self, sentences: Sequence[Tokens]) -> WordBatch:
         feature = self._parser.feature if self._parser else "capitalization"
-        return word_batch(sentences, self._table, "en", feature)
+        return word_batch(sentences, self._table, get_language("en"), feature)
 
     def featurize_trees(self, words: WordBatch, given: Trees) -> tuple[NodeBatch, list[BinaryTree]]:
         """Parses the sentences that were given no tree."""

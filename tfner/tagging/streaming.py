@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
-from tfner.runtime.predictors import Prediction, Predictor, start_predicting
+from tfner.architectures.predictors import BATCH_TOKENS, Prediction, Predictor, start_predicting
 from tfner.text.spans import Offsets
 from tfner.trees.binary import BinaryTree
 
@@ -13,6 +15,7 @@ _WINDOW_TOKENS = 30_000
 _FIRST_WINDOW_TOKENS = 4000  # windows double from here, so that the threads start early
 _WINDOW_CHARACTERS = 1_000_000
 _DOCUMENT_COST = 8  # in tokens, so that a run of empty documents fills a window too
+_FEW_PIECES = 100
 
 
 class Piece(NamedTuple):
@@ -24,13 +27,18 @@ class Piece(NamedTuple):
 
 
 def predict_stream(
-    predictor: Predictor, pieces: Iterable[Piece], threads: int, keep_trees: bool
+    predictor: Predictor, pieces: Iterable[Piece], threads: int | None, keep_trees: bool
 ) -> Iterator[tuple[Piece, Prediction]]:
+    windows = _windows(pieces)
+    first = next(windows)
+    if threads is None:
+        is_short = sum(len(piece.offsets) for piece in first[0]) < BATCH_TOKENS
+        threads = 1 if is_short and len(first[0]) < _FEW_PIECES else _usable_cpus()
     # A pool for each call keeps the tagger free of state, and safe to use after a fork.
     with ThreadPoolExecutor(threads) as pool:
         each: Callable[..., Any] = pool.map if threads > 1 else map
         running: Iterator[tuple[Piece, Prediction]] = iter(())
-        for window, error in _windows(pieces):
+        for window, error in chain([first], windows):
             tokens = [[text[start:end] for start, end in offsets] for text, offsets, _ in window]
             started = start_predicting(
                 predictor, tokens, [piece.tree for piece in window], each, keep_trees
@@ -44,6 +52,13 @@ def predict_stream(
             if error:
                 raise error
         yield from running
+
+
+@cache
+def _usable_cpus() -> int:
+    from joblib import cpu_count  # slow to import, so a short text does without
+
+    return int(cpu_count())
 
 
 def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception | None]]:

@@ -7,8 +7,10 @@ from typing import Any, Literal
 
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
-from tfner.runtime.schema import parse_table
-from tfner.text import TOKENIZER_VERSION
+from tfner.languages import Language, get_language
+from tfner.storage.schema import parse_table
+
+TOKENIZER_VERSION = 1
 
 CONFIG_FILE = "config.json"
 FORMAT_VERSION = 1
@@ -53,6 +55,14 @@ class ModelConfig:
     parser_vectors: bool = False  # the parser has a table of its own
     network: dict[str, Any]  # the Keras model's arguments
     parser: dict[str, Any] | None = None
+
+    @property
+    def text_rules(self) -> Language:
+        return get_language(self.language, self.tokenizer_version)
+
+    @property
+    def has_trees(self) -> bool:
+        return self.architecture == "brnn-cnn"
 
     @property
     def networks(self) -> dict[str, dict[str, Any]]:

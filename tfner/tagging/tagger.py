@@ -1,32 +1,38 @@
 """The Tagger: from texts or tokens to Documents."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tfner.architectures.predictors import Prediction, Predictor
 from tfner.errors import TfnerError
-from tfner.runtime.config import ModelConfig
-from tfner.runtime.document import Document, Entity
-from tfner.runtime.pictures import JudgedTree
-from tfner.runtime.predictors import Prediction, Predictor
-from tfner.runtime.streaming import Piece, predict_stream
-from tfner.text import TOKEN_SEPARATORS, chinese, split_sentences, tokenize
-from tfner.text.spans import Offsets, Span, join_tokens, to_characters, widen
+from tfner.pictures import JudgedTree
+from tfner.storage.config import ModelConfig
+from tfner.tagging.document import Document
+from tfner.tagging.streaming import Piece, predict_stream
+from tfner.text.spans import Entity, Offsets, Span, join_tokens, to_characters, widen
 from tfner.trees.binary import binarize
 
 if TYPE_CHECKING:
     from nltk import Tree
 
 _SCORE_DIGITS = 4
+_SCRIPT_CHECKS = 20  # texts; a wrong model shows at once
+_log = logging.getLogger(__name__)
 
 
 class Tagger:
     """Made by `tfner.load`. One tagger may be shared between threads."""
 
-    def __init__(self, config: ModelConfig, predictor: Predictor, threads: int, model: Any) -> None:
+    def __init__(
+        self, config: ModelConfig, predictor: Predictor, threads: int | None, model: Any
+    ) -> None:
         self._config = config
+        self._language = config.text_rules
         self._predictor = predictor
         self._threads = threads
         self._model = model
+        self._scripts_to_check = _SCRIPT_CHECKS
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -58,7 +64,7 @@ class Tagger:
 
     def explain(self, text: str) -> Document:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
-        if self._config.architecture != "brnn-cnn":
+        if not self._config.has_trees:
             raise TfnerError(f"Only brnn-cnn has trees to draw, not {self._config.architecture}")
         (document,) = self._documents(self._text_pieces([_checked_text(text)]), keep_trees=True)
         return document
@@ -78,7 +84,7 @@ class Tagger:
             raise TypeError("trees must be a list with an nltk.Tree, or None, for each sentence")
         if len(given) != len(sentences):
             raise TfnerError(f"There are {len(sentences)} sentences but {len(given)} trees")
-        joined = [join_tokens(tokens, TOKEN_SEPARATORS[self.language]) for tokens in sentences]
+        joined = [join_tokens(tokens, self._language.separator) for tokens in sentences]
         pieces = (
             piece
             for number, ((text, offsets), tree) in enumerate(zip(joined, given, strict=True))
@@ -87,8 +93,20 @@ class Tagger:
         return list(self._documents(pieces, caller_tokens=(offsets for _, offsets in joined)))
 
     def _require_parser(self) -> None:
-        if self._config.architecture == "brnn-cnn" and not self._config.parser:
+        if self._config.has_trees and not self._config.parser:
             raise TfnerError("This model has no parser. Pass trees: tag_tokens(sentences, trees)")
+
+    def _check_script(self, text: str) -> None:
+        if self._scripts_to_check <= 0:
+            return
+        self._scripts_to_check -= 1
+        if script := self._language.foreign_script(text):
+            self._scripts_to_check = 0
+            _log.warning(
+                "This text is in %s script, which does not look like the model's language, %s",
+                script,
+                self._language.name,
+            )
 
     def _text_pieces(self, texts: Iterable[str]) -> Iterator[Piece]:
         self._require_parser()
@@ -98,17 +116,19 @@ class Tagger:
                     f"pipe takes strings, but item {number} is a {type(text).__name__}. "
                     "For lists of tokens, call tagger.tag_tokens(sentences)"
                 )
-            for offsets in split_sentences(text, self.language):
+            self._check_script(text)
+            for offsets in self._language.split_sentences(text):
                 yield Piece(text, offsets)
             yield Piece(text, [])
 
     def _token_pieces(
         self, number: int, text: str, offsets: list[Offsets], tree: "Tree | None"
     ) -> Iterator[Piece]:
+        self._check_script(text)
         binary = None
-        if self.language == "zh":
-            offsets = tokenize(text, "zh")
-        elif offsets and tree is not None and self._config.architecture == "brnn-cnn":
+        if not self._language.separator:
+            offsets = self._language.tokenize(text)
+        elif offsets and tree is not None and self._config.has_trees:
             binary = binarize(tree)
             if binary[0].end != len(offsets):
                 raise TfnerError(
@@ -138,9 +158,10 @@ class Tagger:
                 if keep_trees:
                     trees.append(self._judge(piece, prediction))
                 continue
-            if self.language == "zh":
+            if not self._language.separator:
                 # The model reads characters, but an entity holds whole words.
-                words = next(caller_tokens) if caller_tokens else chinese.latin_words(piece.text)
+                unbreakable = self._language.unbreakable_words
+                words = next(caller_tokens) if caller_tokens else unbreakable(piece.text)
                 spans = widen(spans, words)
             yield Document(piece.text, tuple(_entities(piece.text, spans, scores)), tuple(trees))
             spans, scores, trees = [], [], []

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from tfner.errors import TfnerError, require_train_extra
-from tfner.runtime.folder import Resources, onnx_runs
-from tfner.runtime.tagger import Tagger
-from tfner.runtime.zoo import DEFAULT_MODEL, resolve
+from tfner.storage.folder import Resources, onnx_runs
+from tfner.storage.zoo import DEFAULT_MODEL, resolve
+from tfner.tagging.tagger import Tagger
 
 
 def load(
@@ -19,7 +19,7 @@ def load(
 ) -> Tagger:
     """Opens a zoo model by name, a model folder, or "hf://user/repo[@revision]".
 
-    `threads` defaults to the number of CPUs that this process may run on.
+    `threads` defaults to the number of CPUs that this process may use, within any CPU quota.
     """
     if backend not in ("onnx", "keras"):
         raise TfnerError(f'backend must be "onnx" or "keras", not {backend!r}')
@@ -34,7 +34,7 @@ def load(
     if backend == "keras":
         return _load_keras(folder, resources, threads)
     runs = onnx_runs(folder, resources.config)
-    return Tagger(resources.config, resources.predictor(runs), threads or _usable_cpus(), None)
+    return Tagger(resources.config, resources.predictor(runs), threads, None)
 
 
 def _load_keras(folder: Path, resources: Resources, threads: int | None) -> Tagger:
@@ -50,7 +50,3 @@ def _load_keras(folder: Path, resources: Resources, threads: int | None) -> Tagg
     networks = load_networks(folder, resources.config)
     runs = {stem: keras_run(network) for stem, network in networks.items()}
     return Tagger(resources.config, resources.predictor(runs), 1, networks["tagger"])
-
-
-def _usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

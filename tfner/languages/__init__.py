@@ -1,0 +1,47 @@
+"""Everything that depends on a model's language, as one object for each set of rules."""
+
+from functools import cache
+from pkgutil import resolve_name
+
+from tfner.errors import TfnerError
+from tfner.languages.base import Language
+
+_ANY_OTHER = "*"
+# By code and tokenizer version. A model records both, so new rules never reach an old model.
+_LANGUAGES = {
+    ("en", 1): "tfner.languages.english:English",
+    ("zh", 1): "tfner.languages.chinese:Chinese",
+    (_ANY_OTHER, 1): "tfner.languages.plain:Plain",
+}
+
+
+@cache
+def get_language(code: str, tokenizer_version: int | None = None) -> Language:
+    """With no version, it gives the newest rules, which are those that a new model gets."""
+    # A code that later gains rules of its own starts them above the plain version.
+    classes = {
+        version: name
+        for wanted in (_ANY_OTHER, code)
+        for (own, version), name in _LANGUAGES.items()
+        if own == wanted and (own == code or (code, 1) not in _LANGUAGES)
+    }
+    version = max(classes) if tokenizer_version is None else tokenizer_version
+    if version not in classes:
+        raise TfnerError(
+            f"tokenizer_version {version} is not among this tfner's rules for {code}. Upgrade tfner"
+        )
+    language: Language = resolve_name(classes[version])(code, version)
+    return language
+
+
+def standard_code(text: str) -> str:
+    """The shortest ISO 639 code for what a user typed: es for ES, spa, es-MX or Spanish."""
+    if (text, 1) in _LANGUAGES and text != _ANY_OTHER:
+        return text
+    import pycountry
+
+    code = text.strip().replace("_", "-").partition("-")[0]
+    key = {2: "alpha_2", 3: "alpha_3"}.get(len(code), "name")
+    if not (found := pycountry.languages.get(**{key: code})):
+        raise TfnerError(f"{text!r} is not a language. Give an ISO 639 code, such as en, zh or es")
+    return str(getattr(found, "alpha_2", found.alpha_3))

@@ -1,0 +1,91 @@
+"""Chinese: a token is a character. Sentence ends, script folding and word separation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from tfner.features import Array
+from tfner.features.classes import WORD_SEPARATION
+from tfner.languages.base import Language
+from tfner.text.characters import BLANK_LINE, INVISIBLE, MARKS, SPACE, normalize
+from tfner.text.spans import Offsets
+
+_find_tokens = re.compile(f"[^{SPACE}{INVISIBLE}][{MARKS}]*").finditer
+_find_latin_words = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]+|[0-9\uff10-\uff19]+").finditer
+_has_blank_line = re.compile(BLANK_LINE).search
+_TERMINALS = frozenset("。｡！？!?")
+_CLOSERS = frozenset("”’」』）)》】")
+_CORNER_QUOTES = {"「": '"', "」": '"', "『": "'", "』": "'", "‧": "·", "・": "·", "•": "·"}
+
+
+class Chinese(Language):
+    name = "Chinese"
+    separator = ""
+    script = "Han"
+    features = (WORD_SEPARATION,)
+    zoo_vectors = "twinet-chinese"
+    example = "王小明昨天从北京飞往上海。"
+    samples_file = "samples-zh.txt"
+
+    def mark_sentences(self, text: str) -> Iterator[Offsets | None]:
+        ended = False
+        last_end = 0
+        for match in _find_tokens(text):
+            start, end = match.span()
+            trails = text[start] in _TERMINALS or (ended and text[start] in _CLOSERS)
+            if (ended and not trails) or (
+                start > last_end > 0 and _has_blank_line(text[last_end:start])
+            ):
+                yield None
+            yield start, end
+            ended = trails
+            last_end = end
+        if last_end:
+            yield None
+
+    def spelling(self, token: str) -> str:
+        return fold(token)
+
+    def word_classes(
+        self, feature: str, spellings: Sequence[str], words: Array, lengths: Array
+    ) -> Array:
+        sentences = np.split(np.array(spellings, object)[words], np.cumsum(lengths)[:-1])
+        return np.fromiter(chain.from_iterable(map(word_places, sentences)), np.int32)
+
+    def can_be_token(self, word: str) -> bool:
+        return len(word) == 1
+
+    def unbreakable_words(self, text: str) -> list[Offsets]:
+        """The Latin words and the numbers, at either width."""
+        return [match.span() for match in _find_latin_words(text)]
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+@lru_cache(maxsize=1 << 15)
+def fold(token: str) -> str:
+    """The one simplified, half-width, lower-case character that stands for a token."""
+    character = normalize(token).lower()[:1]
+    if not character or character.isspace() or unicodedata.category(character)[0] == "C":
+        return "\ufffd"
+    return _CORNER_QUOTES.get(character) or _simplifier().convert(character)[0]
+
+
+def word_places(characters: Sequence[str]) -> list[int]:
+    """Each folded character's place in its word: 0 alone, or 1, 2, 3 for start, middle and end."""
+    import rjieba
+
+    places: list[int] = []
+    for word in rjieba.cut("".join(characters)):
+        places += [0] if len(word) == 1 else [1, *[2] * (len(word) - 2), 3]
+    return places

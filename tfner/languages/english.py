@@ -1,0 +1,90 @@
+"""English tokens as OntoNotes splits them, and sentence ends.
+
+The patterns name no Unicode properties, so every engine reads them alike, whatever its version.
+"""
+
+import re
+
+from tfner.languages.spaced import SpacedLanguage, SplittingRules
+from tfner.text.characters import INVISIBLE, MARKS, SPACE
+
+_LETTER = (
+    "A-Za-z\u00aa\u00b5\u00ba\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u167f\u1681-\u1fff"
+    "\u2c00-\u2dff\u3041-\ud7ff\uf900-\ufdff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
+)
+_RUN = f"[0-9{_LETTER}]+"
+_WORD = f"{_RUN}(?:['\u2019\u00ad\u200c\u200d\u2060_]{_RUN})*"
+
+_ABBREVIATIONS = """
+    Mr Mrs Ms Messrs Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Maj Capt Lt Sgt Cpl
+    Adm Cmdr Brig Supt Insp Jr Sr St Ste Mt Ft Ave Blvd Rd Corp Inc Co Cos Ltd Bros Pty Bhd Dept
+    Univ Assn Mfg Jan Feb Mar Apr Jun Jul Aug Sept Sep Oct Nov Dec Ala Ariz Ark Calif Colo Conn Del
+    Fla Ga Ill Ind Kan Kans Ky La Md Mass Mich Minn Miss Mo Mont Neb Nev Okla Ore Pa Tenn Tex Va Vt
+    Wash Wis Wyo W.Va Ont Ph.D No Nos Vol Fig vs v etc approx ft oz lb
+""".split()
+# Headlines and chat: the forms that are not also words.
+_ANY_CASE = "mr mrs ms dr prof sen gov jr st corp inc co ltd jan feb aug sept oct nov dec".split()
+_BOUND_PREFIXES = """
+    agro ante anti arch bi bio co counter cross cyber de e eco ex extra hyper inter intra macro mega
+    micro mid mini multi neo non pan para post pre pro pseudo quasi re semi sub super tri ultra un
+    uni vice x
+""".split()
+
+
+def _any_of(words: list[str]) -> str:
+    # Grouping by first letter lets a backtracking engine reject most words in one step.
+    rests: dict[str, list[str]] = {}
+    for word in sorted(set(words)):
+        rests.setdefault(word[0], []).append(word[1:].replace(".", r"\."))
+    return "(?:" + "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items()) + ")"
+
+
+_DOTTED = r"(?:[A-Za-z]\.){2,}"
+_ABBREVIATION = _any_of(_ABBREVIATIONS + _ANY_CASE + [word.upper() for word in _ANY_CASE])
+_PREFIX = _any_of([f(word) for word in _BOUND_PREFIXES for f in (str.lower, str.title, str.upper)])
+
+_TOKEN = "|".join(
+    [
+        rf'(?:https?://|www\.)[^{SPACE}{INVISIBLE}<>"]*[0-9A-Za-z/]',
+        r"[0-9A-Za-z][0-9A-Za-z._+-]{0,63}@[0-9A-Za-z-]{1,63}(?:\.[A-Za-z]{2,20}){1,4}",
+        rf"{_DOTTED}|{_ABBREVIATION}\.|[A-Z](?:\.[A-Z])+\b|[ap]\.m\b|[A-Z]\.",
+        f"{_PREFIX}[-\u2010\u2011](?:{_DOTTED}|{_WORD})",
+        r"[A-Z]{1,3}\$",
+        "[A-Z]{1,3}&[A-Z]{1,3}s?\\b(?:['\u2019][sS]\\b)?",
+        r"[0-9A-Za-z]{1,63}\.(?:com|org|net|gov|edu)\b",
+        r"[0-9]{3}-[0-9]{3}-[0-9]{4}\b",
+        r"[0-9]+(?:(?:[.:/][0-9]+|,[0-9]{3})+)(?:(?:s|st|nd|rd|ths?)\b)?",
+        _WORD,
+        "['\u2019](?:[0-9]0s|[sSdDmM]|re|ve|ll|em|til)\\b",
+        r"-[LR][RCS]B-|\.{2,}|-{2,}|[!?]+|``|''",
+        f"[^{SPACE}{INVISIBLE}][{MARKS}]*(?:\u200d[^{SPACE}{INVISIBLE}0-9{_LETTER}][{MARKS}]*)*",
+    ]
+)
+_STARTERS = """
+    The This That These Those There He She It They We You His Her Its Their Our My But And However
+    Meanwhile Yet So Then In On At For After Before When While If As Although Some Many Most What
+    Why How An
+""".split()
+
+
+class English(SpacedLanguage):
+    name = "English"
+    script = "Latin"
+    zoo_vectors = "glove-english"
+    example = "Maria Okafor left Lisbon on Friday."
+    rules = SplittingRules(
+        token=_TOKEN,
+        clitic="(?:[nN]['\u2019][tT]|['\u2019](?:[sSdDmM]|re|ve|ll|RE|VE|LL))$",
+        fused={"cannot": 3, "Cannot": 3, "CANNOT": 3, "gonna": 3, "wanna": 3, "gotta": 3},
+        terminal="\\.|\\.{2,}|[!?]+|[\u2026\u3002\uff01\uff1f]",
+        closer="[\"')\\]}\u2019\u201d\u00bb]|''",
+        max_closers=3,
+        continuation="[a-z,;:.!?)\\]}\u201d]|-R[RCS]B-",
+        starters=sorted(_STARTERS),
+        # OntoNotes gives the sentence the period of a last "Inc.", but not that of "U.S."
+        final_abbreviation=r"[A-Za-z]{2,}\.|[ap]\.m\.",
+    )
+    final_characters = ".!?\u2026\u3002\uff01\uff1f\"')]}\u2019\u201d\u00bb"
+
+    def compile(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(pattern, re.ASCII)

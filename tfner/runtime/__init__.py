@@ -1,1 +1,0 @@
-"""Model folders, back ends, decoding and the Tagger."""

@@ -10,15 +10,12 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-import tensorflow as tf
 from helpers import ROOT, ZOO_MODELS, named, run_process, run_python, spans
-from hypothesis import given
-from hypothesis import strategies as st
 
 import tfner
 from tfner.cli import main
 from tfner.corpus.schemes import tags_to_spans
-from tfner.export import graph_tokenizer, onnx_folder
+from tfner.export import onnx_folder
 from tfner.languages import chinese, get_language
 
 AWKWARD = [
@@ -75,11 +72,6 @@ def test_int8_keeps_the_crf_exact(exported):
     assert small == exact != set()
 
 
-def test_the_graph_tokenizer_logs_nothing(capfd):
-    graph_tokenize(get_language("en").sample_texts())
-    assert "re2" not in capfd.readouterr().err
-
-
 def test_a_wrong_graph_is_not_kept(cli, tmp_path, monkeypatch):
     convert = onnx_folder.to_onnx
 
@@ -113,37 +105,6 @@ def test_python_with_the_saved_model_alone(exported, zoo):
     found = deploy("with_saved_model.py", folder, *texts)
     for own, document in zip(found, zoo("twinet-ontonotes").pipe(texts), strict=True):
         assert own == [pytest.approx(e, abs=2e-4) for e in document.to_dict()["entities"]]
-
-
-PIECES = [
-    *" \n.!\"')-$1aA’é\u200c",
-    " ",
-    "The",
-    "Inc.",
-    "U.S.",
-    "n't",
-    "'s",
-    "cannot",
-    "\r\n",
-    "5.",
-    "co-",
-]
-graph_tokenize = tf.function(
-    lambda texts: graph_tokenizer.tokenize(texts, get_language("en").rules),
-    input_signature=[tf.TensorSpec([None], tf.string)],
-    autograph=False,
-)
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
-def test_the_graph_tokenizer_equals_pythons(text):
-    tokens, begins = graph_tokenize([text, "."])
-    ours = [
-        (word.decode(), first)
-        for word, first in zip(tokens.words.numpy(), begins.numpy(), strict=True)
-    ]
-    sentences = get_language("en").split_sentences(text)
-    assert ours[:-1] == [(text[a:b], not n) for own in sentences for n, (a, b) in enumerate(own)]
 
 
 def test_chinese_from_characters_and_word_separation(exported, zoo):

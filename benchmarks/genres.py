@@ -1,0 +1,86 @@
+"""F1 on people, organizations and places, over whole documents of six genres.
+
+python -m benchmarks.genres DATA [MODEL ...] [--split dev]
+"""
+
+import argparse
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from statistics import mean
+
+import tfner
+from tfner.corpus.scoring import Score, score
+from tfner.text.spans import Span
+
+Found = Iterable[tuple[int, int, str]]
+Labelled = tuple[str, list[Span]]
+
+_KINDS = {"PERSON": "PER", "PER": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC"}
+_match_core = re.compile(r"(?:the\s+)?(.+?)(?:\s*(?:['’]s|['’.]))?", re.I | re.DOTALL).fullmatch
+
+
+def read_genres(data: Path, split: str = "test") -> dict[str, list[Labelled]]:
+    """Each genre's documents, with the spans of the people who labelled them."""
+    genres = {}
+    for path in sorted((data / "genres" / split).glob("*.jsonl")):
+        with path.open(encoding="utf-8") as file:
+            genres[path.stem] = [
+                (record["text"], [Span(**span) for span in record["spans"]])
+                for record in map(json.loads, file)
+            ]
+    if not genres:
+        raise SystemExit(f"{data} has no genres/{split}")
+    return genres
+
+
+def names(text: str, spans: Found) -> list[Span]:
+    """Corpora disagree on a leading "the" and a closing "'s" or full stop, so none counts."""
+    return [
+        Span(*core.span(1), _KINDS[label])
+        for start, end, label in spans
+        if label in _KINDS and (core := _match_core(text, start, end))
+    ]
+
+
+def score_documents(documents: list[Labelled], found: Iterable[Found]) -> Score:
+    return score(
+        (names(text, spans) for text, spans in documents),
+        (names(text, spans) for (text, _), spans in zip(documents, found, strict=True)),
+    )
+
+
+def score_genres(
+    genres: Mapping[str, list[Labelled]], tag: Callable[[list[str]], Iterable[Found]]
+) -> dict[str, float]:
+    """F1 in percent for each genre, and their mean. `tag` gives each text's spans."""
+    scores = {
+        genre: 100 * score_documents(documents, tag([text for text, _ in documents])).f1
+        for genre, documents in genres.items()
+    }
+    return scores | {"mean": mean(scores.values())}
+
+
+def score_tagger(genres: Mapping[str, list[Labelled]], tagger: tfner.Tagger) -> dict[str, float]:
+    return score_genres(
+        genres,
+        lambda texts: ([(e.start, e.end, e.label) for e in d.entities] for d in tagger.pipe(texts)),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("models", nargs="*", default=["brnn-cnn-ontonotes", "twinet-ontonotes"])
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--threads", type=int)
+    options = parser.parse_args()
+    genres = read_genres(options.data, options.split)
+    for model in options.models:
+        scores = score_tagger(genres, tfner.load(model, threads=options.threads))
+        print(model, *(f"{genre} {f1:.2f}" for genre, f1 in scores.items()), sep="  ", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,8 +1,9 @@
 """The Tagger: from texts or tokens to Documents."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from tfner.architectures.predictors import Prediction, Predictor
 from tfner.errors import TfnerError
@@ -16,6 +17,7 @@ from tfner.trees.binary import binarize
 if TYPE_CHECKING:
     from nltk import Tree
 
+_T = TypeVar("_T")
 _SCORE_DIGITS = 4
 _SCRIPT_CHECKS = 20  # texts; a wrong model shows at once
 _log = logging.getLogger(__name__)
@@ -56,11 +58,28 @@ class Tagger:
         (document,) = self._documents(self._text_pieces([_checked_text(text)]))
         return document
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
-        """One Document for each text, in order. It reads ahead by up to 60,000 tokens."""
+    @overload
+    def pipe(
+        self, texts: Iterable[str], *, as_tuples: Literal[False] = False
+    ) -> Iterator[Document]: ...
+
+    @overload
+    def pipe(
+        self, texts: Iterable[tuple[str, _T]], *, as_tuples: Literal[True]
+    ) -> Iterator[tuple[Document, _T]]: ...
+
+    def pipe(self, texts: Iterable[Any], *, as_tuples: bool = False) -> Iterator[Any]:
+        """One Document for each text, in order. It reads ahead by up to 60,000 tokens.
+
+        With `as_tuples`, it takes (text, anything) and gives (Document, anything).
+        """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError("pipe takes an iterable of strings. For one string, call tagger(text)")
-        return self._documents(self._text_pieces(texts))
+        if not as_tuples:
+            return self._documents(self._text_pieces(texts))
+        waiting: deque[Any] = deque()
+        documents = self._documents(self._text_pieces(_first_of_pairs(texts, waiting)))
+        return ((document, waiting.popleft()) for document in documents)
 
     def explain(self, text: str) -> Document:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
@@ -114,6 +133,7 @@ class Tagger:
             if not isinstance(text, str):
                 raise TypeError(
                     f"pipe takes strings, but item {number} is a {type(text).__name__}. "
+                    "For (text, anything), pass as_tuples=True. "
                     "For lists of tokens, call tagger.tag_tokens(sentences)"
                 )
             self._check_script(text)
@@ -185,6 +205,14 @@ def _entities(text: str, spans: list[Span], scores: list[float]) -> Iterator[Ent
             start += len(padded) - len(padded.lstrip())
             covered = start + len(found)
             yield Entity(found, label, start, covered, round(score, _SCORE_DIGITS))
+
+
+def _first_of_pairs(pairs: Iterable[Any], seconds: deque[Any]) -> Iterator[str]:
+    for number, pair in enumerate(pairs):
+        if isinstance(pair, str | bytes) or not isinstance(pair, Sequence) or len(pair) != 2:
+            raise TypeError(f"as_tuples takes (text, anything), but item {number} is {pair!r:.60}")
+        seconds.append(pair[1])
+        yield pair[0]
 
 
 def _checked_text(text: Any) -> str:

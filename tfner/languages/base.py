@@ -3,12 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tfner.features import Array
+from tfner.text import markup
+from tfner.text.lines import LineRules, part_lines
+from tfner.text.rewriting import rewrite
+from tfner.text.run_on import MAX_SENTENCE_TOKENS, RunOnRules, cut_run_on
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 
-MAX_SENTENCE_TOKENS = 250
+_SPACED_LINES = LineRules(narrowest=24, wide=55)
+_UNSPACED_LINES = LineRules(narrowest=9, wide=20)
+
+
+class TokenizedSentence(NamedTuple):
+    words: list[str]  # as a model reads them: "Germany" for "Ger-\nmany"
+    offsets: list[Offsets]
 
 
 class Language(ABC):
@@ -20,6 +31,8 @@ class Language(ABC):
     zoo_vectors = ""  # the zoo folder whose word table a new model starts from
     example = "…"  # for a model's card
     samples_file = "samples-en.txt"
+    rewrites = markup.rewrites()
+    run_on_rules = RunOnRules()
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         self.code = code
@@ -31,6 +44,34 @@ class Language(ABC):
 
         found = pycountry.languages.get(**{f"alpha_{len(self.code)}": self.code})
         return str(found.name).partition(" (")[0] if found else self.code
+
+    @property
+    def line_rules(self) -> LineRules:
+        return _SPACED_LINES if self.separator else _UNSPACED_LINES
+
+    def read(self, text: str) -> Iterator[TokenizedSentence]:
+        """The sentences of raw text, with its layout understood and its markup left out.
+
+        The tokenizer is versioned, and layout is not: it is a step in front, for every model.
+        """
+        plain, alignments = rewrite(text, self.rewrites)
+        for words, offsets in self._sentences(part_lines(plain, self.line_rules)):
+            for alignment in alignments:
+                offsets = alignment.restore(offsets)
+            if len(words) <= self.run_on_rules.max_tokens:
+                yield TokenizedSentence(words, offsets)
+                continue
+            for piece in cut_run_on(words, self.run_on_rules):
+                yield TokenizedSentence(words[piece], offsets[piece])
+
+    def _sentences(self, text: str) -> Iterator[tuple[list[str], list[Offsets]]]:
+        sentence: list[Offsets] = []
+        for offsets in self.mark_sentences(text):
+            if offsets:
+                sentence.append(offsets)
+            else:
+                yield [text[start:end] for start, end in sentence], sentence
+                sentence = []
 
     @abstractmethod
     def mark_sentences(self, text: str) -> Iterator[Offsets | None]:

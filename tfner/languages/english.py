@@ -6,7 +6,9 @@ The patterns name no Unicode properties, so every engine reads them alike, whate
 import re
 
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
+from tfner.text import markup
 from tfner.text.characters import INVISIBLE, MARKS, SPACE
+from tfner.text.rewriting import KEEP, Rewrite
 
 _LETTER = (
     "A-Za-z\u00aa\u00b5\u00ba\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u167f\u1681-\u1fff"
@@ -66,12 +68,40 @@ _STARTERS = """
     Why How An
 """.split()
 
+_COMPOUND_STARTS = "one two three four five six seven eight nine twenty thirty forty fifty sixty"
+_COMPOUND_ENDS = """
+    and area backed based born bound brokered built controlled day educated era funded held hour led
+    like listed made month of old owned registered related run speaking sponsored style the to week
+    wide year
+"""
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
+_DAY, _YEAR = "(?:[12][0-9]|3[01]|0?[1-9])", "(?:1[6-9]|20)[0-9]{2}"
+_DATES = [
+    *(f"{_YEAR}{mark}(?:1[0-2]|0?[1-9]){mark}{_DAY}" for mark in ("-", "/", r"\.")),
+    *(f"{_DAY}{mark}{_DAY}{mark}{_YEAR}" for mark in ("-", "/", r"\.")),
+    f"{_DAY}/{_DAY}/[0-9]{{2}}",
+    f"{_DAY}[-/]{_MONTH}[-/](?:{_YEAR}|[0-9]{{2}})",
+]
+_REWRITES = markup.rewrites(
+    markup.keeping_hyphen("", _any_of(_COMPOUND_ENDS.split()) + r"\b"),
+    markup.keeping_hyphen(r"\b" + _any_of(_COMPOUND_STARTS.split()), "[a-z]"),
+    # A day that is wrapped away from its month does not number a list.
+    Rewrite("\n[0-9]", f"( {_MONTH}[a-z]*\\.?)(\r?\n)({_DAY}\\. )", (KEEP, " ", KEEP)),
+    # No word table has numeric dates, so a model reads a word that is always a date.
+    Rewrite(
+        f"[-/.](?:[0-9][0-9]?|{_MONTH})[-/.][0-9]",
+        f"(^|[^-/.0-9A-Za-z])({'|'.join(_DATES)})([-/.]?(?:[^-/.0-9A-Za-z]|$))",
+        (KEEP, "Tuesday", KEEP),
+    ),
+)
+
 
 class English(SpacedLanguage):
     name = "English"
     script = "Latin"
     zoo_vectors = "glove-english"
     example = "Maria Okafor left Lisbon on Friday."
+    rewrites = _REWRITES
     rules = SplittingRules(
         token=_TOKEN,
         clitic="(?:[nN]['\u2019][tT]|['\u2019](?:[sSdDmM]|re|ve|ll|RE|VE|LL))$",

@@ -15,6 +15,7 @@ from tfner.features import Array
 from tfner.features.classes import CLASS_PATTERNS, classifier
 from tfner.languages.base import Language
 from tfner.text import characters
+from tfner.text.rewriting import NAMED_CHARACTERS
 from tfner.text.spans import Offsets
 
 
@@ -64,6 +65,12 @@ class SpacedLanguage(Language):
     def exported_rules(self, feature: str) -> dict[str, object]:
         return {
             **self.rules._asdict(),
+            "layout": {
+                "rewrites": [rule._asdict() for rule in self.rewrites],
+                "named_characters": NAMED_CHARACTERS,
+                "lines": self.line_rules._asdict(),
+                "run_on": self.run_on_rules._asdict(),
+            },
             "token_aliases": characters.TOKEN_ALIASES,
             "character_aliases": characters.CHARACTER_ALIASES,
             "accents": characters.ACCENTS,

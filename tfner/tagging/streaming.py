@@ -24,6 +24,7 @@ class Piece(NamedTuple):
     text: str
     offsets: list[Offsets]
     tree: BinaryTree | None = None
+    words: list[str] | None = None  # as the model reads them, where that may differ from the text
 
 
 def predict_stream(
@@ -39,7 +40,7 @@ def predict_stream(
         each: Callable[..., Any] = pool.map if threads > 1 else map
         running: Iterator[tuple[Piece, Prediction]] = iter(())
         for window, error in chain([first], windows):
-            tokens = [[text[start:end] for start, end in offsets] for text, offsets, _ in window]
+            tokens = [p.words or [p.text[start:end] for start, end in p.offsets] for p in window]
             started = start_predicting(
                 predictor, tokens, [piece.tree for piece in window], each, keep_trees
             )

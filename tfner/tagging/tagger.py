@@ -137,8 +137,8 @@ class Tagger:
                     "For lists of tokens, call tagger.tag_tokens(sentences)"
                 )
             self._check_script(text)
-            for offsets in self._language.split_sentences(text):
-                yield Piece(text, offsets)
+            for words, offsets in self._language.read(text):
+                yield Piece(text, offsets, words=words)
             yield Piece(text, [])
 
     def _token_pieces(

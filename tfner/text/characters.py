@@ -9,6 +9,15 @@ INVISIBLE = "\\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060-
 # Accents, emoji selectors and skin tones stay with the character before them.
 MARKS = "\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
 BLANK_LINE = "\n[^\n]*\n|\r[^\n]*\r|[\f\u2029]"
+BREAK = "\f"  # one character that counts as a blank line
+# Of the Latin, Greek and Cyrillic alphabets. Spelled out, so that every engine reads them alike.
+_CASED = [*map(chr, [*range(0x100, 0x180), *range(0x218, 0x21C)])]
+LOWER_CASE = "a-z\u00df-\u00f6\u00f8-\u00ff\u03ac-\u03ce\u0430-\u045f" + "".join(
+    filter(str.islower, _CASED)
+)
+CAPITALS = "A-Z\u00c0-\u00d6\u00d8-\u00de\u0386-\u03ab\u0400-\u042f" + "".join(
+    filter(str.isupper, _CASED)
+)
 
 BRACKET_ESCAPES = {
     "-LRB-": "(",

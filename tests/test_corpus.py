@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfner import TfnerError
-from tfner.corpus import reading
+from tfner.corpus import limits
 from tfner.corpus.reading import ReadOptions, read_corpus
 from tfner.corpus.schemes import tags_to_spans
 from tfner.corpus.writing import write_corpus
@@ -131,7 +131,7 @@ def test_other_encodings(tmp_path):
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big").open("wb") as file:
-        file.truncate(reading.MAX_FILE_BYTES + 1)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(TfnerError, match="1 GiB"):
         read_corpus(tmp_path / "big")
 

@@ -1,9 +1,10 @@
 """Writes a corpus in the format that the file's name calls for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tfner.corpus import columns, conll2012, json_lines
+from tfner.corpus.formats import columns, conll2012, json_values
+from tfner.corpus.limits import MAX_RECORD_CHARACTERS, check_length
 from tfner.corpus.sentence import Sentence, is_chinese
 from tfner.errors import TfnerError
 from tfner.files import staged
@@ -12,33 +13,43 @@ from tfner.text.spans import Span, cut_tokens, to_tokens
 from tfner.trees.brackets import format_tree
 
 _COLUMN_ENDINGS = (".conll", ".tsv", ".iob", ".iob2", ".bio", ".txt")
+_HAS_PART: dict[str, Callable[[Sentence], bool]] = {
+    "trees": lambda sentence: sentence.tree is not None,
+    "entities": lambda sentence: bool(sentence.spans),
+    "spacing": lambda sentence: Sentence.from_tokens(sentence.tokens, None).text != sentence.text,
+    "genres": lambda sentence: bool(sentence.genre),
+}
 
 
-def write_corpus(sentences: Sequence[Sentence], path: Path) -> list[str]:
+def write_corpus(sentences: Iterable[Sentence], path: Path) -> list[str]:
     """Gives the names of what the format could not hold. Nothing is written if a sentence fails."""
     format_sentence, holds = _choose_format(path)
+    lost = {part: False for part in _HAS_PART if part not in holds}
     with staged(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         for number, sentence in enumerate(sentences, 1):
             try:
-                file.write(format_sentence(sentence))
+                text = format_sentence(sentence)
+                if len(text) > MAX_RECORD_CHARACTERS:
+                    raise TfnerError(
+                        f"it would be over the limit of {MAX_RECORD_CHARACTERS:,} characters"
+                    )
+                # Reading drops one byte order mark from the start of a file.
+                file.write("\ufeff" * (number == 1 and text.startswith("\ufeff")) + text)
             except (TfnerError, UnicodeEncodeError) as error:
                 raise TfnerError(f"Sentence {number}: {error}") from None
-    present = {
-        "trees": any(sentence.tree is not None for sentence in sentences),
-        "entities": any(sentence.spans for sentence in sentences),
-        "spacing": not all(map(_has_plain_spacing, sentences)),
-    }
-    return [name for name, found in present.items() if found and name not in holds]
+            for part in lost:
+                lost[part] = lost[part] or _HAS_PART[part](sentence)
+    return [part for part in lost if lost[part]]
 
 
 def _choose_format(path: Path) -> tuple[Callable[[Sentence], str], tuple[str, ...]]:
     name = path.name.lower()
     if name.endswith(".jsonl"):
-        return json_lines.format_sentence, ("trees", "entities", "spacing")
+        return json_values.format_sentence, tuple(_HAS_PART)
     if name.endswith(("_conll", ".conll2012")):
-        return _as_conll2012, ("trees", "entities")
+        return _as_conll2012, ("trees", "entities", "genres")
     if name.endswith(_COLUMN_ENDINGS):
-        return _as_columns, ("entities", "spacing")
+        return _as_columns, ("entities", "spacing", "genres")
     if name.endswith((".mrg", ".ptb")):
         return _as_tree, ("trees",)
     raise TfnerError(
@@ -54,18 +65,20 @@ def _words_and_spans(sentence: Sentence) -> tuple[list[str], list[Span]]:
     offsets = cut_tokens(offsets, spans)
     if not offsets:
         raise TfnerError("only .jsonl can hold a sentence with no tokens")
+    check_length(Sentence(text, None, offsets))
     if sentence.tree is not None and offsets != sentence.offsets:
         raise TfnerError("a span cuts a leaf of the tree. Write .jsonl")
     return [text[start:end] for start, end in offsets], to_tokens(spans, offsets)
 
 
-def _has_plain_spacing(sentence: Sentence) -> bool:
-    return Sentence.from_tokens(sentence.tokens, None).text == sentence.text
-
-
 def _as_columns(sentence: Sentence) -> str:
     words, spans = _words_and_spans(sentence)
-    text = "" if Sentence.from_tokens(words, None).text == sentence.text else sentence.text
+    if len(words) > columns.MAX_ROWS:
+        raise TfnerError(
+            f"CoNLL columns cannot hold over {columns.MAX_ROWS:,} tokens. Write .jsonl"
+        )
+    is_plain = Sentence.from_tokens(words, None).text == sentence.text
+    text = "" if is_plain and not columns.needs_text(words) else sentence.text
     return columns.format_sentence(words, spans, text, sentence.genre) + "\n"
 
 

@@ -1,14 +1,16 @@
 """CoNLL-2012: a word a line, with its POS, a piece of the tree and bracketed entities."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from tfner.corpus.sentence import Sentence
+from tfner.corpus.source import Located, Source
+from tfner.corpus.tables.cells import is_plain_row
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
-from tfner.trees.brackets import escape, read_trees, walk
+from tfner.trees.brackets import check_writable, escape, escape_label, read_trees, walk
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -19,18 +21,23 @@ _match_entity = re.compile(r"(?:\(([^()*]+))?(\*?)(\)?)").fullmatch
 Row = tuple[int, list[str]]
 
 
-def recognizes(line: str) -> bool:
-    columns = line.split()
-    return line.startswith("#begin document") or (
-        len(columns) > _ENTITY and columns[2].isdigit() and "*" in columns[_PARSE]
+def recognizes(source: Source) -> bool:
+    first = source.first_line
+    columns = first.split()
+    return not is_plain_row(first) and (
+        first.startswith("#begin document")
+        or (len(columns) > _ENTITY and columns[2].isdigit() and "*" in columns[_PARSE])
     )
 
 
-def read(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Sentence]:
-    rows = ((number, [] if line.startswith("#") else line.split()) for number, line in lines)
-    for filled, group in groupby(rows, lambda row: bool(row[1])):
-        if filled:
-            yield _sentence(list(group), name)
+def read(source: Source) -> Iterator[Located]:
+    for block in source.blocks():
+        for is_comment, lines in groupby(block, lambda line: line[1].startswith("#")):
+            if not is_comment:
+                rows = [(number, line.split()) for number, line in lines]
+                sentence = _sentence(rows, str(source.path))
+                opening = [number for number, columns in rows if columns[_ENTITY][0] == "("]
+                yield Located(rows[0][0], sentence, opening)
 
 
 def _sentence(rows: list[Row], name: str) -> Sentence:
@@ -73,7 +80,7 @@ def _tree(rows: list[Row], name: str) -> "Tree | None":
     for (number, columns), piece in zip(rows, pieces, strict=True):
         if piece.count("*") != 1:
             raise TfnerError(f"{name}:{number}: the parse column {piece[:40]!r} needs one *")
-        tag = "XX" if columns[_POS] == "-NONE-" else escape(columns[_POS])
+        tag = "XX" if columns[_POS] == "-NONE-" else escape_label(columns[_POS])
         lines.append((number, piece.replace("*", f"({tag} {escape(columns[_WORD])})")))
     trees = list(read_trees(lines, name))
     if len(trees) != 1:
@@ -85,8 +92,10 @@ def _tree(rows: list[Row], name: str) -> "Tree | None":
 def format_sentence(words: list[str], spans: list[Span], tree: "Tree | None", genre: str) -> str:
     """`spans` count words."""
     for text in (*words, *(span.label for span in spans), genre or "-"):
-        if len(text.split()) != 1:
+        if text.split() != [text]:
             raise TfnerError(f"CoNLL-2012 cannot hold the white space in {text!r}. Write .jsonl")
+    if "/" in genre or genre.startswith("#"):
+        raise TfnerError(f"CoNLL-2012 cannot hold the genre {genre!r}. Write .jsonl")
     entities = ["*"] * len(words)
     for start, end, label in spans:
         if set(label) & set("()*"):
@@ -104,6 +113,7 @@ def format_sentence(words: list[str], spans: list[Span], tree: "Tree | None", ge
 
 
 def _parse_columns(tree: "Tree") -> list[tuple[str, str]]:
+    check_writable(tree)
     columns: list[tuple[str, str]] = []
     opened: list[str] = []
     events = [*walk(tree), ("close", "")]
@@ -114,10 +124,16 @@ def _parse_columns(tree: "Tree") -> list[tuple[str, str]]:
         elif kind == "word":
             closes_word = bool(opened) and following == "close"
             tag = opened.pop() if closes_word else ""
+            if starred := [label for label in opened if "*" in label]:
+                raise TfnerError(
+                    f"CoNLL-2012 cannot hold the tree label {starred[0]!r}. Write .jsonl"
+                )
             columns.append((tag or "XX", "".join(f"({label}" for label in opened) + "*"))
             opened = []
         elif closes_word:
             closes_word = False
         else:
             columns[-1] = (columns[-1][0], columns[-1][1] + ")")
+    if columns[0][1] == "*":
+        raise TfnerError("CoNLL-2012 cannot hold a tree with no phrase. Write .jsonl")
     return columns

@@ -1,0 +1,88 @@
+"""brat's standoff format: a .txt file, and beside it an .ann file with a line for each span."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tfner.corpus.counting import Mark, count_misfits
+from tfner.corpus.limits import MAX_RECORD_CHARACTERS
+from tfner.corpus.offsets import OffsetReader
+from tfner.corpus.sentence import Sentence
+from tfner.corpus.source import ItemError, Located, Source
+from tfner.corpus.tables.cells import is_tagged_row
+from tfner.errors import TfnerError
+from tfner.files import decoded
+
+_FRAGMENT = "[0-9]{1,12} +[0-9]{1,12}"
+_match_span = re.compile(rf"T\S*\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?").fullmatch
+# Relations, events, attributes, normalizations, notes and equivalences.
+_is_other_annotation = re.compile(r"([REAMN#]\S*|\*)\s").match
+
+
+def recognizes(source: Source) -> bool:
+    path = source.path
+    if path.suffix == ".ann":
+        first = source.first_line
+        return bool(_match_span(first)) or "\t" in first and not is_tagged_row(first) or not first
+    return path.suffix == ".txt" and path.with_suffix(".ann").is_file()
+
+
+def pair(path: Path) -> list[Path]:
+    """The files that are read when `path` is."""
+    both = [path.with_suffix(".txt"), path.with_suffix(".ann")]
+    return both if path in both and all(file.is_file() for file in both) else [path]
+
+
+def without_companions(files: list[Path]) -> list[Path]:
+    """One file for each document of a folder, and none of brat's settings."""
+    texts = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
+    return [file for file in files if not (file in texts or (texts and file.suffix == ".conf"))]
+
+
+def read(source: Source) -> Iterator[Located]:
+    text_path, path = source.path.with_suffix(".txt"), source.path.with_suffix(".ann")
+    if not text_path.is_file():
+        raise TfnerError(f"{path} holds brat's spans, but its text, {text_path.name}, is missing")
+    text = _read_whole(text_path, source.options.encoding)
+    lines = re.split("\r\n|\r|\n", _read_whole(path, source.options.encoding))
+    numbered = [
+        (number, line.strip())
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not _is_other_annotation(line)
+    ]
+    try:
+        found = [_fragments(line, index) for index, (_, line) in enumerate(numbered)]
+        marks = [mark for mark, _ in found]
+        # Git or an editor may have changed the line ends since the spans were marked.
+        unix = text.replace("\r\n", "\n")
+        forms = text, unix, unix.replace("\n", "\r\n")
+        text = min(forms, key=lambda form: count_misfits(form, marks))
+        for index, (_, gaps) in enumerate(found):
+            if any(start > end or text[start:end].strip() for start, end in gaps):
+                raise ItemError("a span with a gap in it. Mark one stretch of text", index)
+        spans = OffsetReader(source).spans(1, text, marks)
+    except ItemError as error:
+        raise TfnerError(f"{path}:{numbered[error.index][0]}: {error}") from None
+    if text.strip():
+        label_lines = {m.label: number for m, (number, _) in zip(marks, numbered, strict=True)}
+        yield Located(1, Sentence(text, spans), [label_lines[span.label] for span in spans])
+
+
+def _read_whole(path: Path, encoding: str) -> str:
+    with decoded(path.open("rb"), str(path), encoding, newline="") as file:
+        text = file.read(MAX_RECORD_CHARACTERS + 1)
+    if len(text) > MAX_RECORD_CHARACTERS:
+        raise TfnerError(
+            f"{path} is over the limit of {MAX_RECORD_CHARACTERS:,} characters. Split it"
+        )
+    return text
+
+
+def _fragments(line: str, index: int) -> tuple[Mark, list[tuple[int, int]]]:
+    """The whole span, and the gaps between its parts: brat breaks a span at each line end."""
+    match = _match_span(line)
+    if not match:
+        raise ItemError(f"{line[:40]!r} is no brat annotation, such as T1 LOC 0 4 Lima", index)
+    edges = [int(edge) for edge in re.split("[ ;]+", match[2])]
+    gaps = list(zip(edges[1:-1:2], edges[2::2], strict=True))
+    return Mark(edges[0], edges[-1], match[1], match[3]), gaps

@@ -1,0 +1,189 @@
+"""CoNLL columns and CSV: a token a row with its tag, and an empty row after each sentence."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from tfner.corpus.limits import MAX_TOKENIZED_CHARACTERS
+from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
+from tfner.corpus.source import ItemError, Located, Source
+from tfner.corpus.tables.breaks import IdTracker, split_at_stops
+from tfner.corpus.tables.cells import Row, read_rows, split_cells
+from tfner.corpus.tables.layout import CHUNK_LABELS, Layout, find_layout, is_header
+from tfner.corpus.tags import TaggedToken, holds_several_tags, tagged_sentence
+from tfner.errors import TfnerError
+from tfner.text.spans import Span
+
+MAX_ROWS = 10_000  # a longer run of rows is taken to lack its sentence breaks
+_LONG_SENTENCE = 250
+
+_match_positioned = re.compile(r"(\D{1,2}|\d)\d+").fullmatch
+_is_word_range = re.compile(r"[0-9]+[-.][0-9]+").fullmatch
+_match_entity_tag = re.compile(r"(?:.*=)?[BI]-([A-Z]{2,}).*").fullmatch
+
+Notes = dict[str, str]
+
+
+def recognizes(source: Source) -> bool:
+    return True
+
+
+def read(source: Source) -> Iterator[Located]:
+    rows = read_rows(source)
+    sample = _sample(rows, len(source.head_lines))
+    if not sample:
+        return
+    try:
+        layout = find_layout(sample)
+    except ItemError as error:
+        raise source.error(error.index, error) from None
+    if not source.options.position_digits and _has_position_digits(sample, layout):
+        raise TfnerError(
+            f"{source.path}: every token is a character and a number, as in the Weibo corpus. "
+            "Pass --position-digits to drop the numbers"
+        )
+    checked = _checked_rows(chain(sample, rows), layout, source)
+    for tokens, notes in _sentences(checked, layout, source):
+        if any(row.token or row.tag not in OUTSIDE for row in tokens):
+            yield tagged_sentence(tokens, notes, source)
+
+
+def _sample(rows: Iterator[Row], count: int) -> list[Row]:
+    """The head's rows, or the first that has cells if the head is all comments."""
+    sample = list(islice(rows, count))
+    if any(row.cells for row in sample):
+        return sample
+    first = next((row for row in rows if row.cells), None)
+    return [*sample, first] if first else []
+
+
+def _has_position_digits(sample: list[Row], layout: Layout) -> bool:
+    tokens = [row.cells[layout.token] for row in sample if len(row.cells) > layout.token]
+    has_text = any(row.note and row.note[0] == "text" for row in sample)
+    return not has_text and _look_positioned(tokens[bool(layout.header) :])
+
+
+def _look_positioned(tokens: list[str]) -> bool:
+    return all(map(_match_positioned, tokens)) and not all(token.isascii() for token in tokens)
+
+
+def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterator[Row]:
+    """Leaves out headers, and refuses a row that does not fit the layout."""
+    has_entities = False
+    stray: tuple[int, str] | None = None
+    for row in rows:
+        line, cells, _ = row
+        if not cells:
+            yield row
+            continue
+        if line <= layout.header_line or is_header(cells, layout.header):
+            continue
+        # CoNLL-U gives a contraction a row of its own, with no tag, before those of its words.
+        if layout.token and _is_word_range(cells[0]) and not any(map(is_tag, cells[layout.tag :])):
+            continue
+        # Further cells are layers or notes if the tag is in its place. Else a token is cut in two.
+        if len(cells) <= max(layout.token, layout.tag) or (
+            len(cells) > layout.width > 1 and not is_tag(cells[layout.tag])
+        ):
+            raise source.error(
+                line,
+                f"{len(cells)} columns, where the file has {layout.width}. Each line needs a "
+                "token and a tag; if a token holds a space, separate the columns with tabs",
+            )
+        has_entities = has_entities or cells[layout.tag] not in OUTSIDE
+        if not (has_entities or stray):
+            stray = next(((line, c) for c in cells[layout.token + 1 :] if _is_entity_tag(c)), None)
+        yield row
+    if stray and not has_entities:
+        raise source.error(
+            stray[0],
+            f"column {layout.tag + 1} has no entities, but another has {stray[1][:40]!r}. "
+            'Add a header that names one column "token" and one "tag"',
+        )
+
+
+def _is_entity_tag(cell: str) -> bool:
+    match = _match_entity_tag(cell)
+    return bool(match and match[1] not in CHUNK_LABELS)
+
+
+def _sentences(
+    rows: Iterable[Row], layout: Layout, source: Source
+) -> Iterator[tuple[list[TaggedToken], Notes]]:
+    def guess_breaks(tokens: list[TaggedToken]) -> list[list[TaggedToken]]:
+        pieces = list(split_at_stops(tokens))
+        for piece in pieces[1:]:
+            source.notice(piece[0].line, "sentence breaks are missing, so one is guessed here")
+        return pieces
+
+    ids = IdTracker(layout)
+    tokens: list[TaggedToken] = []
+    notes: Notes = {}
+    next_notes: Notes = {}
+    characters = 0
+    has_breaks = is_closed = is_unbroken = False
+    for line, cells, note in rows:
+        if not cells:
+            is_closed = is_closed or layout.breaks_at_empty_rows
+            if note and note[0] in ("text", "genre"):
+                next_notes[note[0]] = _unquote(note[1])
+            continue
+        if ids.starts_sentence(cells) or is_closed or not tokens:
+            if tokens:
+                has_breaks = True
+                yield from ((t, notes) for t in (guess_breaks(tokens) if is_unbroken else [tokens]))
+            tokens, notes, next_notes, characters, is_unbroken = [], next_notes, {}, 0, False
+        token = cells[layout.token]
+        if source.options.position_digits and (match := _match_positioned(token)):
+            token = match[1]
+        tokens.append(TaggedToken(line, token, cells[layout.tag]))
+        characters += len(token)
+        is_closed = len(cells) > 2 and "EndOfSentence" in cells[-1]  # as HIPE marks it
+        if len(tokens) > MAX_ROWS or characters > MAX_TOKENIZED_CHARACTERS:
+            *pieces, tokens = guess_breaks(tokens)
+            characters, is_unbroken = sum(len(row.token) for row in tokens), True
+            if not pieces:
+                raise source.error(line, "a sentence is too long. Put an empty line after each")
+            yield from ((piece, notes) for piece in pieces)
+    # A file that is one run of rows holds one sentence only if something in it says so.
+    is_marked = (
+        "text" in notes or not layout.breaks_at_empty_rows or layout.counters and not layout.header
+    )
+    is_marked = is_marked or (is_closed and not layout.header and len(tokens) <= _LONG_SENTENCE)
+    is_unbroken = is_unbroken or not (has_breaks or is_marked)
+    yield from ((piece, notes) for piece in (guess_breaks(tokens) if is_unbroken else [tokens]))
+
+
+def _quote(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+
+
+def _unquote(text: str) -> str:
+    return re.sub(r"\\([\\nr])", lambda code: {"n": "\n", "r": "\r"}.get(code[1], "\\"), text)
+
+
+def format_sentence(words: list[str], spans: list[Span], text: str = "", genre: str = "") -> str:
+    """IOB2, tab-separated. `spans` count words; `text` and `genre` go into comments if given."""
+    tags = spans_to_tags(spans, len(words))
+    rows = list(map("\t".join, zip(words, tags, strict=True)))
+    for word, tag, row in zip(words, tags, rows, strict=True):
+        if not (tag == "O" and word.isalnum()) and not _reads_back(word, tag, row):
+            raise TfnerError(f"CoNLL columns cannot hold {word!r} as {tag!r}. Write .jsonl")
+    if genre.isspace():
+        raise TfnerError(f"CoNLL columns cannot hold the genre {genre!r}. Write .jsonl")
+    notes = {"genre": genre, "text": text}
+    lines = [f"# {key} = {_quote(value)}" for key, value in notes.items() if value]
+    return "\n".join(lines + rows) + "\n"
+
+
+def needs_text(words: list[str]) -> bool:
+    """Whether a reader would doubt the rows, without the sentence's text above them."""
+    return len(words) > _LONG_SENTENCE or _look_positioned(words)
+
+
+def _reads_back(word: str, tag: str, row: str) -> bool:
+    return (
+        not ("\r" in row or "\n" in row or row.startswith("# ") or word.upper() == "-DOCSTART-")
+        and split_cells(row, "\t") == [word, tag]
+        and not holds_several_tags(tag.replace(",", " "))
+    )

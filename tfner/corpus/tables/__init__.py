@@ -1,0 +1,1 @@
+"""Tables with a token a row: their cells, their layout and their sentence breaks."""

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from tfner import pictures
-from tfner.corpus import columns
+from tfner.corpus.formats import columns
 from tfner.evaluation import entity_spans
 from tfner.languages import get_language
 from tfner.tagging.document import Document

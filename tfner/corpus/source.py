@@ -41,15 +41,16 @@ class Notices:
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
-        self._first_places: dict[str, str] = {}
+        self._firsts: dict[str, str] = {}
 
-    def add(self, message: str, place: str) -> None:
+    def add(self, message: str, place: str, example: str = "") -> None:
         self._counts[message] += 1
-        self._first_places.setdefault(message, place)
+        if message not in self._firsts:
+            self._firsts[message] = f"{place}: {message}{example and f': {example}'}"
 
     def log(self) -> None:
-        for message, place in self._first_places.items():
-            logger.warning("%s: %s (%d in all)", place, message, self._counts[message])
+        for message, first in self._firsts.items():
+            logger.warning("%s (%d in all)", first, self._counts[message])
 
 
 class Source(ExitStack):
@@ -66,8 +67,8 @@ class Source(ExitStack):
     def error(self, line: int, message: object) -> TfnerError:
         return TfnerError(f"{self.path}:{line}: {message}")
 
-    def notice(self, line: int, message: str) -> None:
-        self._notices.add(message, f"{self.path}:{line}")
+    def notice(self, line: int, message: str, example: str = "") -> None:
+        self._notices.add(message, f"{self.path}:{line}", example)
 
     @cached_property
     def _stream(self) -> IO[str]:

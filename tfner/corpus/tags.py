@@ -1,6 +1,6 @@
 """A file's tokens and tags as a sentence. Tags that cannot mean what they say are refused."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tfner.corpus.schemes import is_tag, tags_to_spans
@@ -19,25 +19,40 @@ def holds_several_tags(cell: str) -> bool:
     return " " in cell and len(parts := cell.split()) > 1 and all(map(is_tag, parts))
 
 
-def checked_spans(tags: Sequence[str]) -> list[Span]:
+def checked_spans(tags: Sequence[str], lines: Sequence[int], source: Source) -> list[Span]:
+    """`lines` has the line of each tag."""
     for index, tag in enumerate(tags):
         if tag != "O" and (not is_tag(tag) or holds_several_tags(tag)):
             raise ItemError(
                 f"{tag[:40]!r} is not a tag. Write O, or a prefix and a label: B-LOC", index
             )
     spans = tags_to_spans(tags)
+    for first, second in _label_changes(tags, spans):
+        opening, changed = tags[first.start], tags[second.start]
+        if changed[0] not in "Ii":
+            raise ItemError(
+                f"{changed} goes on with an entity that began as {opening}. "
+                f"Give it one label, {first.label} or {second.label}",
+                second.start,
+            )
+        # Published corpora have a few of these, and their scores count two entities.
+        source.notice(
+            lines[second.start],
+            "an entity changes its label, and is read as two",
+            f"{opening} then {changed}",
+        )
+    return spans
+
+
+def _label_changes(tags: Sequence[str], spans: list[Span]) -> Iterator[tuple[Span, Span]]:
+    """Each two spans that the prefixes join, and only the labels part."""
     for before, first, second in zip([None, *spans], spans, spans[1:], strict=False):
         # In IOB1, B only parts two entities of one type, and any other entity starts with I.
         may_be_iob1 = before and (before.end, before.label) == (first.start, first.label)
         is_open = tags[first.start][0] in "Bb" and tags[first.end - 1][0] not in "ELel"
         goes_on = first.end == second.start and tags[second.start][0] in "IMELimel"
         if is_open and goes_on and not may_be_iob1:
-            raise ItemError(
-                f"{tags[second.start]} goes on with an entity that began as {tags[first.start]}. "
-                f"Give it one label, {first.label} or {second.label}, or start another with B-",
-                second.start,
-            )
-    return spans
+            yield first, second
 
 
 def tagged_sentence(
@@ -45,7 +60,7 @@ def tagged_sentence(
 ) -> Located:
     """`notes` may give the text and the genre. At least one token must not be empty."""
     try:
-        spans = checked_spans([row.tag for row in rows])
+        spans = checked_spans([row.tag for row in rows], [row.line for row in rows], source)
     except ItemError as error:
         raise source.error(rows[error.index].line, error) from None
     span_lines = [rows[span.start].line for span in spans]

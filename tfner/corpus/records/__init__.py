@@ -37,7 +37,7 @@ def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[
             if fields.get("answer") in ("reject", "ignore"):
                 raise Skipped("skipped an example whose answer is not accept")
             shape = next(shape for shape in SHAPES if shape.recognizes(fields))
-            sentence = shape.read(Record(fields, line, offsets, source.options.tag_names))
+            sentence = shape.read(Record(fields, line, offsets, source))
         except Skipped as reason:
             source.notice(line, str(reason))
             continue

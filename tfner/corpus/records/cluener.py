@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tfner.corpus.counting import Mark
 from tfner.corpus.records.record import Record, is_list_of, read_mark
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
@@ -27,4 +28,16 @@ def read(record: Record) -> Sentence:
                 mark = read_mark([*place, label])
                 marks.append(mark._replace(end=mark.end + 1, quoted=name))
     text = record.fields["text"]
-    return Sentence(text, record.offsets.spans(record.line, text, marks), genre=record.genre)
+    spans = record.offsets.spans(record.line, text, _outermost(marks, record))
+    return Sentence(text, spans, genre=record.genre)
+
+
+def _outermost(marks: list[Mark], record: Record) -> list[Mark]:
+    """The published corpus has a few names inside others."""
+    kept: list[Mark] = []
+    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
+        if kept and mark.end <= kept[-1].end and mark[:2] != kept[-1][:2]:
+            record.source.notice(record.line, "skipped a name that lies inside another")
+        else:
+            kept.append(mark)
+    return kept

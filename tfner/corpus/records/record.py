@@ -1,11 +1,11 @@
 """One record of a JSON or Parquet file, and what its shapes share."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tfner.corpus.counting import Mark
 from tfner.corpus.offsets import OffsetReader
 from tfner.corpus.schemes import OUTSIDE, is_tag
+from tfner.corpus.source import Source
 from tfner.errors import TfnerError
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "ents", "ner")
@@ -19,7 +19,7 @@ class Record(NamedTuple):
     fields: dict[str, Any]  # the keys are in lower case
     line: int
     offsets: OffsetReader
-    tag_names: Sequence[str]
+    source: Source
 
     @property
     def genre(self) -> str:

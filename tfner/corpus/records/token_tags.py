@@ -27,14 +27,15 @@ def recognizes(fields: dict[str, Any]) -> bool:
 
 def read(record: Record) -> Sentence:
     text, tokens, tags = record.fields.get("text"), _tokens(record.fields), _tags(record.fields)
-    tags = _named(tags.split() if isinstance(tags, str) else tags, record.tag_names)
+    tags = _named(tags.split() if isinstance(tags, str) else tags, record.source.options.tag_names)
     if not is_list_of(tokens, str):
         tokens = _split(str(text), len(tags))
     if len(tokens) != len(tags):
         raise TfnerError(f'{len(tokens)} tokens but {len(tags)} tags. "tokens" needs one for each')
     if not all(tokens):
         raise TfnerError("an empty token")
-    sentence = Sentence.from_tokens(tokens, checked_spans(tags), genre=record.genre)
+    spans = checked_spans(tags, [record.line] * len(tags), record.source)
+    sentence = Sentence.from_tokens(tokens, spans, genre=record.genre)
     return sentence.spaced_as(text) if isinstance(text, str) else sentence
 
 

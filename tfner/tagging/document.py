@@ -2,10 +2,13 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from tfner import pictures
+from tfner.tagging.mentions import group_mentions
+from tfner.tagging.redaction import redact
 from tfner.text.spans import Entity
 
 
@@ -23,6 +26,17 @@ class Document:
             for e in self.entities
         ]
         return {"text": self.text, "entities": entities}
+
+    def mentions(self) -> dict[str, tuple[Entity, ...]]:
+        """Every entity, under the fullest form of its name, in the order of first mention."""
+        return group_mentions(self.entities)
+
+    def redact(self, labels: str | Iterable[str] = ()) -> str:
+        """The text with placeholders for people, e-mail addresses, phone numbers and `labels`.
+
+        A name that the model never finds stays in the text, so this is no guarantee.
+        """
+        return redact(self.text, self.entities, [labels] if isinstance(labels, str) else [*labels])
 
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""

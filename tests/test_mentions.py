@@ -1,0 +1,111 @@
+"""Grouping and redaction, on entities that are marked in the text as {LABEL words}."""
+
+import re
+
+import pytest
+
+from tfner import Document, Entity
+
+
+def marked(source):
+    text, entities = "", []
+    for plain, label, name in re.findall(r"([^{]*)(?:\{(\w+) ([^}]*)\})?", source):
+        text += plain
+        if label:
+            entities.append(Entity(name, label, len(text), len(text) + len(name), 0.9))
+            text += name
+    return Document(text, tuple(entities))
+
+
+def groups(label, *texts):
+    mentions = marked(", ".join(f"{{{label} {text}}}" for text in texts)).mentions()
+    return {name: [entity.text for entity in found] for name, found in mentions.items()}
+
+
+@pytest.mark.parametrize(
+    ("label", "fullest", "texts"),
+    [
+        ("PERSON", "Ngozi Ada Eze", ["Eze", "Ngozi Eze", "Ngozi Ada Eze", "N. Eze", "Ngozi"]),
+        ("PERSON", "Inês Prado", ["INES PRADO", "Inês\r\nPrado's", "Dr. Prado", "Pra-\ndo"]),
+        ("PERSON", "Sean O'Neill", ["Sean <b>O'Neill</b>", "O’Neill"]),
+        ("PER", "王小明", ["王小明", "小明", "王"]),
+        ("PER", "约翰·史密斯", ["约翰·史密斯", "史密斯"]),
+        ("ORG", "Acme Tools Inc.", ["Acme Tools", "Acme Tools Inc.", "Acme"]),
+        ("ORG", "World Health Organization", ["the World Health Organization", "W.H.O.", "WHO"]),
+        ("GPE", "United States", ["U.S.", "the United States"]),
+    ],
+)
+def test_short_forms_go_under_the_fullest(label, fullest, texts):
+    assert groups(label, *texts) == {fullest: texts}
+
+
+@pytest.mark.parametrize(
+    ("label", "texts"),
+    [
+        ("PERSON", ["Ana Silva", "Rui Silva", "Ana Costa"]),
+        ("PERSON", ["Tom Reed Jr.", "Tom Reed"]),
+        ("GPE", ["West Virginia", "Virginia"]),
+        ("ORG", ["Google", "Google Cloud"]),
+        ("ORG", ["Bank of Ghana", "Bank"]),
+        ("MONEY", ["$5", "£5", "1.5", "1/5"]),
+    ],
+)
+def test_different_names_stay_apart(label, texts):
+    assert groups(label, *texts) == {text: [text] for text in texts}
+
+
+def test_a_shared_surname_goes_to_the_last_mentioned():
+    assert groups("PERSON", "Ana Silva", "Rui Silva", "Silva", "Ana", "SILVA") == {
+        "Ana Silva": ["Ana Silva", "Ana", "SILVA"],
+        "Rui Silva": ["Rui Silva", "Silva"],
+    }
+
+
+def test_a_place_is_not_a_person():
+    assert list(marked("{PERSON Amy Jordan} saw {GPE Jordan}").mentions()) == [
+        "Amy Jordan",
+        "Jordan",
+    ]
+
+
+def test_each_person_keeps_one_placeholder():
+    document = marked("{PERSON Ana Silva} met {PERSON Bo Li} in {GPE Lima}. {PERSON Silva} left.")
+    assert document.redact() == "[PERSON 1] met [PERSON 2] in Lima. [PERSON 1] left."
+    hidden = "[PERSON 1] met [PERSON 2] in [GPE 1]. [PERSON 1] left."
+    assert document.redact(["GPE"]) == document.redact("gpe") == hidden
+
+
+def test_a_name_is_hidden_where_the_model_missed_it():
+    document = marked("{PERSON Ana Baker}, a baker: {ORG Baker}'s page is x.org/ana-baker. BAKER")
+    assert document.redact() == (
+        "[PERSON 1], a baker: [PERSON 1]'s page is x.org/[PERSON 1]. [PERSON 1]"
+    )
+    assert marked("{PER 王小明}来了。请找王小明吧").redact() == "[PER 1]来了。请找[PER 1]吧"
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["+44 20 7946 0958", "(202) 555-0143", "202.555.0143", "555-0143", "+1 (202) 555-0143 x12"]
+    + [
+        "01 99 00 12 34",
+        "13800138000",
+        "030/1234567",
+        "+44 (0)20 7946 0958",
+        "０１０－１２３４５６７８",
+    ],
+)
+def test_phone_numbers(number):
+    assert marked(f"Call {number}, or ({number}).").redact() == "Call [PHONE 1], or ([PHONE 1])."
+    assert marked(f"电话{number}。").redact() == "电话[PHONE 1]。"
+
+
+def test_other_numbers_stay():
+    text = "On 2024-03-15 10:30 or 15.03.2024, in 1990-1995, $12000000, 1,200,000 and 3.14159265."
+    assert marked(text).redact() == text
+
+
+def test_e_mail_addresses_go_whole():
+    document = marked(
+        "<{PERSON ana}.o'neill+x@mail.example.org>, bo@example.org. 写信BO@example.org吧"
+    )
+    assert document.redact() == "<[EMAIL 1]>, [EMAIL 2]. 写信[EMAIL 2]吧"

@@ -2,6 +2,7 @@ import os
 from functools import cache
 
 import pytest
+from corpus_files import notices, read  # noqa: F401
 from hypothesis import settings
 
 import tfner

@@ -1,9 +1,12 @@
 """Scores a tagger on a corpus, and sorts its mistakes."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from tfner.corpus.scoring import score, score_labels
+from tfner.corpus.limits import held_bytes
+from tfner.corpus.scoring import Score, add_by_label
 from tfner.corpus.sentence import Sentence
 from tfner.languages import get_language
 from tfner.tagging.document import Document
@@ -11,6 +14,7 @@ from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Span, join_tokens, to_characters, to_tokens
 
 _CONTEXT = 40
+_BATCH_BYTES = 16 << 20
 
 
 def entity_spans(document: Document) -> list[Span]:
@@ -36,39 +40,75 @@ def predict_corpus(
     return predicted
 
 
+def predict_in_batches(
+    tagger: Tagger, sentences: Iterable[Sentence], *, raw: bool = False, trees: bool = False
+) -> Iterator[tuple[Sentence, list[Span]]]:
+    """As `predict_corpus`, for a corpus of any size."""
+    for batch in _batches(sentences):
+        yield from zip(batch, predict_corpus(tagger, batch, raw=raw, trees=trees), strict=True)
+
+
+def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    batch: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        batch.append(sentence)
+        size += held_bytes(sentence)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+class Report:
+    """Scores in all, for each label and for each genre, gathered a sentence at a time."""
+
+    def __init__(self) -> None:
+        self.sentences = 0
+        self._total = Score()
+        self._labels: dict[str, Score] = defaultdict(Score)
+        self._genres: dict[str, Score] = defaultdict(Score)
+
+    def add(self, gold: Sequence[Span], predicted: Sequence[Span], genre: str = "") -> None:
+        self.sentences += 1
+        self._total.add(gold, predicted)
+        if genre:
+            self._genres[genre].add(gold, predicted)
+        add_by_label(self._labels, gold, predicted)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._total.to_dict(),
+            "sentences": self.sentences,
+            "labels": {label: self._labels[label].to_dict() for label in sorted(self._labels)},
+            "genres": {genre: self._genres[genre].to_dict() for genre in sorted(self._genres)},
+        }
+
+
 def report(sentences: Sequence[Sentence], predicted: Sequence[list[Span]]) -> dict[str, Any]:
-    gold = [sentence.spans or [] for sentence in sentences]
-    genres = {}
-    for genre in sorted({sentence.genre for sentence in sentences} - {""}):
-        own = [index for index, sentence in enumerate(sentences) if sentence.genre == genre]
-        genres[genre] = score((gold[i] for i in own), (predicted[i] for i in own)).to_dict()
-    return {
-        **score(gold, predicted).to_dict(),
-        "sentences": len(sentences),
-        "labels": {label: s.to_dict() for label, s in score_labels(gold, predicted).items()},
-        "genres": genres,
-    }
+    scores = Report()
+    for sentence, spans in zip(sentences, predicted, strict=True):
+        scores.add(sentence.spans or [], spans, sentence.genre)
+    return scores.to_dict()
 
 
 def mistakes(
-    sentences: Sequence[Sentence], predicted: Sequence[list[Span]]
+    number: int, text: str, gold: Sequence[Span], predicted: Sequence[Span]
 ) -> Iterator[dict[str, Any]]:
-    for number, (sentence, spans) in enumerate(zip(sentences, predicted, strict=True), 1):
-        gold = set(sentence.spans or [])
-        wrong = sorted(set(spans) - gold)
-        unexplained = set(wrong)
-        for span in sorted(gold - set(spans)):
-            touching = [
-                other for other in wrong if other.start < span.end and span.start < other.end
-            ]
-            unexplained -= set(touching)
-            if not touching:
-                yield _mistake("missed", number, sentence.text, span, None)
-            for other in touching:
-                kind = "wrong type" if other[:2] == span[:2] else "wrong boundary"
-                yield _mistake(kind, number, sentence.text, span, other)
-        for span in sorted(unexplained):
-            yield _mistake("spurious", number, sentence.text, None, span)
+    """Those of one sentence. The predicted spans must not overlap each other."""
+    wrong = sorted(set(predicted) - set(gold))
+    starts, ends = [span.start for span in wrong], [span.end for span in wrong]
+    unexplained = set(wrong)
+    for span in sorted(set(gold) - set(predicted)):
+        touching = wrong[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
+        unexplained.difference_update(touching)
+        if not touching:
+            yield _mistake("missed", number, text, span, None)
+        for other in touching:
+            kind = "wrong type" if other[:2] == span[:2] else "wrong boundary"
+            yield _mistake(kind, number, text, span, other)
+    for span in sorted(unexplained):
+        yield _mistake("spurious", number, text, None, span)
 
 
 def _mistake(

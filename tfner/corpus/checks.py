@@ -17,7 +17,7 @@ class CorpusChecks:
     def add(self, located: Located, source: Source) -> None:
         line, sentence, span_lines = located
         try:
-            check_length(sentence)
+            check_length(len(sentence.offsets or ()), len(sentence.text))
         except TfnerError as error:
             raise source.error(line, error) from None
         for index, span in enumerate(sentence.spans or ()):

@@ -7,7 +7,8 @@ from tfner.errors import TfnerError
 from tfner.trees.brackets import walk
 
 MAX_FILE_BYTES = 1 << 30
-MAX_RECORD_CHARACTERS = 10_000_000  # a line, a JSON record or a brat document
+MAX_DOCUMENT_CHARACTERS = 100_000_000  # a JSON record, or a text with no tokens of its own
+MAX_BLOCK_CHARACTERS = 10_000_000  # a line of any other format, or the lines of one sentence
 # A sentence that has its own tokens goes through a model in one piece.
 MAX_TOKENS = 50_000
 MAX_TOKENIZED_CHARACTERS = 250_000
@@ -15,13 +16,15 @@ MAX_NAMES = 10_000  # labels, and genres
 MAX_HELD_BYTES = 2 << 30
 
 
-def check_length(sentence: Sentence) -> None:
-    if sentence.offsets and (
-        len(sentence.offsets) > MAX_TOKENS or len(sentence.text) > MAX_TOKENIZED_CHARACTERS
-    ):
+def check_length(tokens: int, characters: int = 0) -> None:
+    if tokens > MAX_TOKENS or (tokens and characters > MAX_TOKENIZED_CHARACTERS):
         raise TfnerError(
             f"a sentence with its own tokens is over the limit of {MAX_TOKENS:,} tokens or "
             f"{MAX_TOKENIZED_CHARACTERS:,} characters. Split it"
+        )
+    if characters > MAX_DOCUMENT_CHARACTERS:
+        raise TfnerError(
+            f"a text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it"
         )
 
 

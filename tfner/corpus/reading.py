@@ -1,24 +1,23 @@
 """Reads a corpus file or folder."""
 
-import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from tfner.corpus.checks import CorpusChecks
-from tfner.corpus.formats import brat, recognize
+from tfner.corpus.formats import arrow, brat, recognize
 from tfner.corpus.limits import MAX_FILE_BYTES, MAX_HELD_BYTES, held_bytes
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Notices, Source
 from tfner.errors import TfnerError
 
-__all__ = ["ReadOptions", "corpus_files", "read_corpus", "stream_corpus"]
-
-logger = logging.getLogger(__name__)
-
 _COPIES = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
-_is_not_data = re.compile(r"\..*|(readme|licen[cs]e)(\..*)?|.*\.md", re.IGNORECASE).fullmatch
+# Hidden files, documentation, and what Hugging Face datasets saves beside its tables.
+_is_not_data = re.compile(
+    r"\..*|(readme|licen[cs]e)(\..*)?|.*\.md|(dataset_infos?|dataset_dict)\.json",
+    re.IGNORECASE,
+).fullmatch
 
 
 def read_corpus(path: Path, options: ReadOptions | None = None) -> list[Sentence]:
@@ -35,33 +34,47 @@ def read_corpus(path: Path, options: ReadOptions | None = None) -> list[Sentence
     return sentences
 
 
-def stream_corpus(path: Path, options: ReadOptions | None = None) -> Iterator[Sentence]:
-    """Holds one sentence at a time. Some faults show only at the end, so read to the end."""
+def stream_corpus(
+    path: Path, options: ReadOptions | None = None, *, quiet: bool = False
+) -> Iterator[Sentence]:
+    """Holds one sentence at a time. Some faults show only at the end, so read to the end.
+
+    `quiet` is for a second reading, whose notices have been given already.
+    """
     options = options or ReadOptions()
-    files = corpus_files(path, options.pattern)
+    notices = Notices()
+    files = corpus_files(path, options.pattern, notices)
     for file in files:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise TfnerError(f"{file} is over the limit of 1 GiB for a corpus file. Split it")
-    return _sentences(path, files, options)
+
+    def sentences() -> Iterator[Sentence]:
+        checks = CorpusChecks()
+        is_empty = True
+        for file in files:
+            with Source(file, options, notices) as source:
+                for located in recognize(source).read(source):
+                    checks.add(located, source)
+                    if located.sentence.genre not in options.skip_genres:
+                        is_empty = False
+                        yield located.sentence
+        if not quiet:
+            notices.log()
+        if is_empty:
+            raise TfnerError(f"{path} holds no sentences")
+        if not quiet:
+            checks.warn_of_absent_genres(options.skip_genres, str(path))
+
+    return sentences()
 
 
-def _sentences(path: Path, files: list[Path], options: ReadOptions) -> Iterator[Sentence]:
-    notices, checks = Notices(), CorpusChecks()
-    is_empty = True
-    for file in files:
-        with Source(file, options, notices) as source:
-            for located in recognize(source).read(source):
-                checks.add(located, source)
-                if located.sentence.genre not in options.skip_genres:
-                    is_empty = False
-                    yield located.sentence
-    notices.log()
-    if is_empty:
-        raise TfnerError(f"{path} holds no sentences")
-    checks.warn_of_absent_genres(options.skip_genres, str(path))
+def is_part_of_corpus(file: Path, path: Path) -> bool:
+    """Whether reading `path` reads `file`, under whatever name."""
+    parts = (part for main in corpus_files(path) for part in brat.pair(main))
+    return file.exists() and any(map(file.samefile, parts))
 
 
-def corpus_files(path: Path, pattern: str = "*") -> list[Path]:
+def corpus_files(path: Path, pattern: str = "*", notices: Notices | None = None) -> list[Path]:
     if not path.exists():
         raise TfnerError(f"{path} does not exist")
     if not path.is_dir():
@@ -74,10 +87,8 @@ def corpus_files(path: Path, pattern: str = "*") -> list[Path]:
     # The CoNLL-2012 release keeps up to four copies of a document. Read the first kind there is.
     for ending in _COPIES:
         if copies := [file for file in files if file.name.endswith(ending)]:
-            if others := [file for file in files if not file.name.endswith(_COPIES)]:
-                logger.warning(
-                    "%s: only the %s files are read; skipped %d more, such as %s",
-                    *(path, ending, len(others), others[0].name),
-                )
+            for file in files:
+                if notices and not file.name.endswith(_COPIES):
+                    notices.add(f"skipped, as only the {ending} files are read", str(file))
             return copies
-    return brat.without_companions(files)
+    return arrow.without_companions(brat.without_companions(files))

@@ -46,9 +46,15 @@ def score_labels(
 ) -> dict[str, Score]:
     scores: dict[str, Score] = defaultdict(Score)
     for wanted, found in zip(gold, predicted, strict=True):
-        for label in {span.label for span in (*wanted, *found)}:
-            scores[label].add(
-                (span for span in wanted if span.label == label),
-                (span for span in found if span.label == label),
-            )
+        add_by_label(scores, wanted, found)
     return dict(sorted(scores.items()))
+
+
+def add_by_label(scores: dict[str, Score], gold: Iterable[Span], predicted: Iterable[Span]) -> None:
+    """`scores` is a defaultdict."""
+    wanted, found = set(gold), set(predicted)
+    for span in wanted:
+        scores[span.label].gold += 1
+    for span in found:
+        scores[span.label].predicted += 1
+        scores[span.label].correct += span in wanted

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from tfner.corpus.limits import MAX_RECORD_CHARACTERS
+from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
@@ -78,7 +78,7 @@ class Source(ExitStack):
     @cached_property
     def head(self) -> str:
         """The start of the text. It ends with a whole line, unless that is over the limit."""
-        return self._stream.read(_HEAD_CHARACTERS) + self._stream.readline(MAX_RECORD_CHARACTERS)
+        return self._stream.read(_HEAD_CHARACTERS) + self._stream.readline(MAX_BLOCK_CHARACTERS)
 
     @cached_property
     def head_lines(self) -> list[str]:
@@ -94,13 +94,13 @@ class Source(ExitStack):
         return self._stream.read(count)
 
     def lines(self) -> Iterator[Line]:
-        rest = iter(partial(self._stream.readline, MAX_RECORD_CHARACTERS + 1), "")
+        rest = iter(partial(self._stream.readline, MAX_BLOCK_CHARACTERS + 1), "")
         for number, line in enumerate(chain(self.head_lines, rest), 1):
             line = line.removesuffix("\n")
-            if len(line) > MAX_RECORD_CHARACTERS:
+            if len(line) > MAX_BLOCK_CHARACTERS:
                 raise self.error(
                     number,
-                    f"a line over the limit of {MAX_RECORD_CHARACTERS:,} characters. Split it",
+                    f"a line over the limit of {MAX_BLOCK_CHARACTERS:,} characters. Split it",
                 )
             yield number, line
 
@@ -112,10 +112,10 @@ class Source(ExitStack):
             if line.strip():
                 block.append((number, line))
                 size += len(line)
-                if size > MAX_RECORD_CHARACTERS:
+                if size > MAX_BLOCK_CHARACTERS:
                     raise self.error(
                         block[0][0],
-                        f"a sentence over the limit of {MAX_RECORD_CHARACTERS:,} characters. "
+                        f"a sentence over the limit of {MAX_BLOCK_CHARACTERS:,} characters. "
                         "Put an empty line after each sentence",
                     )
             elif block:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tfner.corpus.schemes import is_tag, tags_to_spans
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import ItemError, Located, Source
+from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
 
@@ -17,6 +18,16 @@ class TaggedToken(NamedTuple):
 
 def holds_several_tags(cell: str) -> bool:
     return " " in cell and len(parts := cell.split()) > 1 and all(map(is_tag, parts))
+
+
+def named_tags(tags: Sequence[str | int], names: Sequence[str]) -> list[str]:
+    for tag in tags:
+        if isinstance(tag, int) and not 0 <= tag < len(names):
+            raise TfnerError(
+                f"the tag {tag} is a number with no name. List the names in order with "
+                "--tag-names O,B-PER,I-PER,... (a dataset's features have them)"
+            )
+    return [names[tag] if isinstance(tag, int) else tag for tag in tags]
 
 
 def checked_spans(tags: Sequence[str], lines: Sequence[int], source: Source) -> list[Span]:

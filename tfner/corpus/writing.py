@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tfner.corpus.formats import columns, conll2012, json_values
-from tfner.corpus.limits import MAX_RECORD_CHARACTERS, check_length
-from tfner.corpus.sentence import Sentence, is_chinese
+from tfner.corpus.sentence import Sentence
+from tfner.corpus.tokenizing import in_pieces, is_long_document, words_and_spans
 from tfner.errors import TfnerError
 from tfner.files import staged
-from tfner.languages import get_language
-from tfner.text.spans import Span, cut_tokens, to_tokens
 from tfner.trees.brackets import format_tree
 
 _COLUMN_ENDINGS = (".conll", ".tsv", ".iob", ".iob2", ".bio", ".txt")
@@ -18,6 +16,7 @@ _HAS_PART: dict[str, Callable[[Sentence], bool]] = {
     "entities": lambda sentence: bool(sentence.spans),
     "spacing": lambda sentence: Sentence.from_tokens(sentence.tokens, None).text != sentence.text,
     "genres": lambda sentence: bool(sentence.genre),
+    "long documents": is_long_document,
 }
 
 
@@ -26,15 +25,14 @@ def write_corpus(sentences: Iterable[Sentence], path: Path) -> list[str]:
     format_sentence, holds = _choose_format(path)
     lost = {part: False for part in _HAS_PART if part not in holds}
     with staged(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        is_first = True
         for number, sentence in enumerate(sentences, 1):
+            pieces = [sentence] if "long documents" in holds else in_pieces(sentence)
             try:
-                text = format_sentence(sentence)
-                if len(text) > MAX_RECORD_CHARACTERS:
-                    raise TfnerError(
-                        f"it would be over the limit of {MAX_RECORD_CHARACTERS:,} characters"
-                    )
-                # Reading drops one byte order mark from the start of a file.
-                file.write("\ufeff" * (number == 1 and text.startswith("\ufeff")) + text)
+                for text in map(format_sentence, pieces):
+                    # Reading drops one byte order mark from the start of a file.
+                    file.write("\ufeff" * (is_first and text.startswith("\ufeff")) + text)
+                    is_first = False
             except (TfnerError, UnicodeEncodeError) as error:
                 raise TfnerError(f"Sentence {number}: {error}") from None
             for part in lost:
@@ -58,21 +56,8 @@ def _choose_format(path: Path) -> tuple[Callable[[Sentence], str], tuple[str, ..
     )
 
 
-def _words_and_spans(sentence: Sentence) -> tuple[list[str], list[Span]]:
-    """A token that has the edge of a span inside it is split there, so that no span moves."""
-    text, spans = sentence.text, sentence.spans or []
-    offsets = sentence.offsets or get_language("zh" if is_chinese(text) else "en").tokenize(text)
-    offsets = cut_tokens(offsets, spans)
-    if not offsets:
-        raise TfnerError("only .jsonl can hold a sentence with no tokens")
-    check_length(Sentence(text, None, offsets))
-    if sentence.tree is not None and offsets != sentence.offsets:
-        raise TfnerError("a span cuts a leaf of the tree. Write .jsonl")
-    return [text[start:end] for start, end in offsets], to_tokens(spans, offsets)
-
-
 def _as_columns(sentence: Sentence) -> str:
-    words, spans = _words_and_spans(sentence)
+    words, spans = words_and_spans(sentence)
     if len(words) > columns.MAX_ROWS:
         raise TfnerError(
             f"CoNLL columns cannot hold over {columns.MAX_ROWS:,} tokens. Write .jsonl"
@@ -83,7 +68,7 @@ def _as_columns(sentence: Sentence) -> str:
 
 
 def _as_conll2012(sentence: Sentence) -> str:
-    words, spans = _words_and_spans(sentence)
+    words, spans = words_and_spans(sentence)
     return conll2012.format_sentence(words, spans, sentence.tree, sentence.genre) + "\n"
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from tfner.corpus.formats import (
+    arrow,
     brat,
     columns,
     conll2012,
     conllu,
     docbin,
     json_values,
-    parquet,
     sentence_rows,
     treebank,
 )
@@ -26,7 +26,7 @@ class Format(Protocol):
 
 # The first that recognizes a file reads it. Binary formats come before any text is decoded.
 FORMATS: tuple[Format, ...] = (
-    parquet,
+    arrow,
     docbin,
     brat,
     json_values,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tfner.corpus.counting import Mark, count_misfits
-from tfner.corpus.limits import MAX_RECORD_CHARACTERS
+from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
 from tfner.corpus.offsets import OffsetReader
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import ItemError, Located, Source
@@ -53,9 +53,9 @@ def read(source: Source) -> Iterator[Located]:
     try:
         found = [_fragments(line, index) for index, (_, line) in enumerate(numbered)]
         marks = [mark for mark, _ in found]
-        # Git or an editor may have changed the line ends since the spans were marked.
+        # Git or an editor may have changed the line ends, and brat counts a byte order mark.
         unix = text.replace("\r\n", "\n")
-        forms = text, unix, unix.replace("\n", "\r\n")
+        forms = text, unix, unix.replace("\n", "\r\n"), f"\ufeff{text}"
         text = min(forms, key=lambda form: count_misfits(form, marks))
         for index, (_, gaps) in enumerate(found):
             if any(start > end or text[start:end].strip() for start, end in gaps):
@@ -70,10 +70,10 @@ def read(source: Source) -> Iterator[Located]:
 
 def _read_whole(path: Path, encoding: str) -> str:
     with decoded(path.open("rb"), str(path), encoding, newline="") as file:
-        text = file.read(MAX_RECORD_CHARACTERS + 1)
-    if len(text) > MAX_RECORD_CHARACTERS:
+        text = file.read(MAX_BLOCK_CHARACTERS + 1)
+    if len(text) > MAX_BLOCK_CHARACTERS:
         raise TfnerError(
-            f"{path} is over the limit of {MAX_RECORD_CHARACTERS:,} characters. Split it"
+            f"{path} is over the limit of {MAX_BLOCK_CHARACTERS:,} characters. Split it"
         )
     return text
 

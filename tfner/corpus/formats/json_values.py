@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfner.corpus.counting import Mark, count_misfits, has_astral
-from tfner.corpus.limits import MAX_RECORD_CHARACTERS
+from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.corpus.records import read_records
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Located, Source
 from tfner.corpus.tables.cells import is_plain_row, is_tagged_row
+from tfner.errors import TfnerError
 from tfner.trees.brackets import format_tree
 
 _CHUNK_CHARACTERS = 1 << 18
+_LONGEST_LITERAL = 20  # such as false, or an escaped character
 _is_opening = re.compile(r'\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\{\s*\}|\[\s*"|"[^\n]*",\s*\{)').match
 _opens_array = re.compile(r"\[\s*[\[\]{]").match
 _skip_space = re.compile(r"[\s\ufeff]*").match
@@ -63,7 +65,8 @@ class _Scanner:
 
     def _fill(self) -> bool:
         rest = self._buffer[self._position :]
-        if more := self._source.read_more(max(len(rest), _CHUNK_CHARACTERS)):
+        wanted = min(len(rest), MAX_DOCUMENT_CHARACTERS - len(rest))
+        if more := self._source.read_more(max(wanted, _CHUNK_CHARACTERS)):
             self._buffer, self._position = rest + more, 0
         return bool(more)
 
@@ -76,23 +79,32 @@ class _Scanner:
                 return self._buffer[self._position : self._position + 1]
 
     def _record(self) -> Any:
-        limit = f"a JSON record may have up to {MAX_RECORD_CHARACTERS:,} characters"
         while True:
             try:
                 record, end = _decode(self._buffer, self._position)
             except (ValueError, RecursionError) as error:
-                # The buffer may end inside the record.
-                is_long = len(self._buffer) - self._position > MAX_RECORD_CHARACTERS
-                if not is_long and self._fill():
-                    continue
+                if self._may_be_cut_short(error):
+                    self._check_size(len(self._buffer))
+                    if self._fill():
+                        continue
                 reason = getattr(error, "msg", "too deep or too long")
-                raise self._source.error(
-                    self._line, f"not valid JSON ({reason}){f'; {limit}' * is_long}"
-                ) from None
-            if end - self._position > MAX_RECORD_CHARACTERS:
-                raise self._source.error(self._line, f"over the limit: {limit}. Split it")
+                raise self._source.error(self._line, f"not valid JSON ({reason})") from None
+            self._check_size(end)
             self._advance(end)
             return record
+
+    def _may_be_cut_short(self, error: Exception) -> bool:
+        """Whether the fault may be only that the buffer ends inside the record."""
+        return isinstance(error, json.JSONDecodeError) and (
+            error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - _LONGEST_LITERAL
+        )
+
+    def _check_size(self, end: int) -> None:
+        if end - self._position > MAX_DOCUMENT_CHARACTERS:
+            raise self._source.error(
+                self._line,
+                f"a JSON record over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it",
+            )
 
 
 def format_sentence(sentence: Sentence) -> str:
@@ -111,4 +123,7 @@ def format_sentence(sentence: Sentence) -> str:
         record["tree"] = format_tree(sentence.tree)
     if sentence.genre:
         record["genre"] = sentence.genre
-    return json.dumps(record, ensure_ascii=False) + "\n"
+    line = json.dumps(record, ensure_ascii=False)
+    if len(line) > MAX_DOCUMENT_CHARACTERS:
+        raise TfnerError(f"it would be over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
+    return line + "\n"

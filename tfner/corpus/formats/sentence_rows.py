@@ -3,16 +3,18 @@
 import ast
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tfner.corpus.schemes import is_tag
 from tfner.corpus.source import Located, Source
 from tfner.corpus.tables.cells import SEPARATORS
 from tfner.corpus.tables.layout import tag_rank, token_rank
-from tfner.corpus.tags import TaggedToken, tagged_sentence
+from tfner.corpus.tags import TaggedToken, named_tags, tagged_sentence
+from tfner.errors import TfnerError
 
 _find_strings = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""").findall
+_is_number_list = re.compile(r"\[\s*-?[0-9]{1,9}(?:[\s,]+-?[0-9]{1,9})*\]").fullmatch
 
 
 class _Layout(NamedTuple):
@@ -43,7 +45,10 @@ def read(source: Source) -> Iterator[Located]:
 
 def _sentence(number: int, cells: list[str], layout: _Layout, source: Source) -> Located:
     cells = cells + [""] * (max(layout.words, layout.tags) + 1 - len(cells))
-    tags = _tags(cells[layout.tags])
+    try:
+        tags = named_tags(_tags(cells[layout.tags]), source.options.tag_names)
+    except TfnerError as error:
+        raise source.error(number, error) from None
     words = _words(cells[layout.words], len(tags))
     if len(words) != len(tags) or not any(words):
         raise source.error(number, f"{len(words)} words but {len(tags)} tags. Give each word one")
@@ -77,7 +82,9 @@ def _listed(cell: str) -> list[str]:
         return []
 
 
-def _tags(cell: str) -> list[str]:
+def _tags(cell: str) -> Sequence[str | int]:
+    if _is_number_list(cell):
+        return [int(number) for number in re.findall("-?[0-9]+", cell)]
     return _listed(cell) or cell.replace(",", " ").split()
 
 
@@ -104,14 +111,25 @@ def _find_layout(lines: list[str]) -> _Layout | None:
         if 4 * len(tagged) < len(rows) - len(above):
             continue
         words, tags = pairs[0][1]
-        first = (n for n, cells in rows if any(map(is_tag, _tags("".join(cells[tags:][:1])))))
+        # A token such as [1] is no list of tags, so numbers need a header to say that they are.
+        if _is_number_list(_cell(tagged[0][1], tags)) and not tag_rank(_cell(header, tags)):
+            continue
+        first = (n for n, cells in rows if any(map(_is_tag, _tags(_cell(cells, tags)))))
         return _Layout(separator, words, tags, next(first))
     return None
 
 
+def _cell(cells: list[str], place: int) -> str:
+    return cells[place] if place < len(cells) else ""
+
+
 def _is_tag_list(cell: str) -> bool:
     tags = _tags(cell)
-    return (len(tags) > 1 or bool(_listed(cell))) and all(map(is_tag, tags))
+    return (len(tags) > 1 or cell.startswith("[")) and bool(tags) and all(map(_is_tag, tags))
+
+
+def _is_tag(tag: str | int) -> bool:
+    return isinstance(tag, int) or is_tag(tag)
 
 
 def _pairs(cells: list[str], header: list[str]) -> list[tuple[int, int]]:

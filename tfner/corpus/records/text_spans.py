@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tfner.corpus.limits import MAX_TOKENS
 from tfner.corpus.records.record import SPAN_KEYS, Record, is_list_of, read_mark
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
@@ -56,7 +57,7 @@ def _find_spans(fields: dict[str, Any]) -> tuple[str, list[Any]]:
 
 
 def _align(text: str, tokens: Any) -> list[Offsets]:
-    if not tokens or not is_list_of(tokens, str):
+    if not tokens or not is_list_of(tokens, str) or len(tokens) > MAX_TOKENS:
         return []
     aligned = Sentence.from_tokens(tokens, None).spaced_as(text)
     return (aligned.offsets or []) if aligned.text == text else []

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tfner.corpus.limits import check_length
 from tfner.corpus.records.record import SPAN_KEYS, TAG_KEYS, Record, is_list_of, whole
 from tfner.corpus.schemes import is_tag
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.tags import checked_spans
+from tfner.corpus.tags import checked_spans, named_tags
 from tfner.errors import TfnerError
 
 
@@ -28,6 +29,7 @@ def recognizes(fields: dict[str, Any]) -> bool:
 def read(record: Record) -> Sentence:
     text, tokens, tags = record.fields.get("text"), _tokens(record.fields), _tags(record.fields)
     tags = _named(tags.split() if isinstance(tags, str) else tags, record.source.options.tag_names)
+    check_length(len(tags))
     if not is_list_of(tokens, str):
         tokens = _split(str(text), len(tags))
     if len(tokens) != len(tags):
@@ -74,10 +76,4 @@ def _named(tags: Any, names: Sequence[str]) -> list[str]:
     tags = list(map(whole, tags)) if isinstance(tags, list) else tags
     if not is_list_of(tags, (str, int)):
         raise TfnerError("tags must be a list with a name or a whole number for each token")
-    for tag in tags:
-        if isinstance(tag, int) and not 0 <= tag < len(names):
-            raise TfnerError(
-                f"the tag {tag} is a number with no name. List the names in order with "
-                "--tag-names O,B-PER,I-PER,... (a dataset's features have them)"
-            )
-    return [names[tag] if isinstance(tag, int) else tag for tag in tags]
+    return named_tags(tags, names)

@@ -1,0 +1,139 @@
+"""Corpora in rows and columns: which cell is the token, and where a sentence ends."""
+
+import pytest
+from helpers import write
+
+from tfner import TfnerError
+from tfner.corpus.formats import recognize
+from tfner.corpus.source import Source
+
+TWO = ["[Ines Duarte|PER] won", "[Quito|LOC] slept"]
+CONLLU = (
+    "# text = Ines won Quito.\n"
+    "1\tInes\tInes\tPROPN\t_\t_\t2\tnsubj\t_\t{0}=B-PER\n"
+    "2\twon\twin\tVERB\t_\t_\t0\troot\t_\t_\n"
+    "2.1\twon\twin\tVERB\t_\t_\t_\t_\t_\t_\n"
+    "3\tQuito\tQuito\tPROPN\t_\t_\t2\tobj\t_\tSpaceAfter=No|{0}=B-LOC\n"
+    "4\t.\t.\tPUNCT\t_\t_\t2\tpunct\t_\t{0}=O\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "module"),
+    [
+        ("a", "Ines B-PER\n", "columns"),
+        ("a", "(\tO\nInes\tB-PER\n", "columns"),
+        ("a", "{} O\n", "columns"),
+        ("a.json", "[\tO\n", "columns"),
+        ("a", "text,tags\nInes won,B-PER O\n", "sentence_rows"),
+        ("a", CONLLU.format("NE"), "conllu"),
+        ("a", "d 0 0 Ines NNP (TOP*) - - - - (PER) -\n", "conll2012"),
+        ("a", "(S (NNP Ines))\n", "treebank"),
+        ("a", '\n[\n  ["Ines", {"entities": []}]]', "json_values"),
+        ("a.ann", "T1\tPER 0 4\tInes\n", "brat"),
+        ("a.spacy", "", "docbin"),
+        ("a.parquet", "", "arrow"),
+    ],
+)
+def test_recognizing_a_format(tmp_path, name, text, module):
+    with Source(write(tmp_path / name, text)) as source:
+        assert recognize(source).__name__ == f"tfner.corpus.formats.{module}"
+
+
+ROWS = [("Ines", "B-PER"), ("Duarte", "I-PER"), ("won", "O"), ("Quito", "B-LOC"), ("slept", "O")]
+
+
+def table(row, header="", between=""):
+    lines = [
+        row.format(
+            word=word, tag=tag, n=1 + (i > 2), text=["Ines Duarte won", "Quito slept"][i > 2]
+        )
+        for i, (word, tag) in enumerate(ROWS)
+    ]
+    return header + "\n".join(lines[:3]) + f"\n{between}" + "\n".join(lines[3:]) + "\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("story_{n}.txt\t{word}\t{tag}", between="\n"),
+        table("story.txt\t{word}\t{tag}", between="\n"),
+        table("story_{n}.txt {word} NN {tag}"),
+        table("Sentence: {n},{word},NN,{tag}"),
+        table("news/a.txt;{n};{word};{tag}"),
+        table("{text}\t{word}\t{tag}"),
+        table("{text},{word},{tag}", "text,token,tag\n"),
+        table("{word},{tag},{text}", "word,label,sentence\n"),
+        table("{n},1,{word},{tag}", "doc_id,sent_id,token,tag\n"),
+        table("1,{n},{word},{tag}", "doc,sentence,word,label\n"),
+        table("{n},{word},{tag}", "id,word,tag\n"),
+        table("{word};{tag}", "My corpus\n\nWord;Tag\n", ";\n"),
+        "Sentence #,Word,Tag\nSentence: 1,Ines,B-PER\n\n,Duarte,I-PER\n,,\n,won,O\n"
+        "Sentence: 2,Quito,B-LOC\n,slept,O\n",
+        "Ines\tB-PER\n\tI-PER\nDuarte\tI-PER\nwon\tO\n\tO\n\nQuito\tB-LOC\nslept\tO\n",
+        "Ines B-PER\nDuarte I-PER\nwon O\n  O\n\nQuito B-LOC\nslept O\n",
+        "TOKEN\tNE-COARSE-LIT\tNE-FINE\tMISC\n# doc = 1\nInes\tB-PER\t_\t\nDuarte\tI-PER\t_\t\n"
+        "won\tO\t_\tEndOfSentence\nQuito\tB-LOC\t_\t\nslept\tO\t_\tEndOfSentence\n",
+        "text,labels\nInes Duarte won,B-PER I-PER O\nQuito slept,B-LOC O\n",
+        "Ines Duarte won\tB-PER I-PER O\nQuito slept\tB-LOC O\n",
+        'id,sentence,word_labels\n1,Ines Duarte won,"B-PER,I-PER,O"\n2,Quito slept,"B-LOC,O"\n',
+        "tokens,ner_tags\n\"['Ines', 'Duarte', 'won']\",\"['B-PER', 'I-PER', 'O']\"\n"
+        "\"['Quito', 'slept']\",\"['B-LOC', 'O']\"\n",
+    ],
+)
+def test_layouts_of_one_table(read, text):
+    assert read(text) == TWO
+
+
+def test_numbered_tags_in_a_row_need_their_names(read):
+    text = (
+        "id,tokens,pos_tags,ner_tags\n0,['Ines' 'Duarte' 'won'],[9 9 4],[1 2 0]\n"
+        "1,\"['Quito'\n 'slept']\",[9 4],[3 0]\n"
+    )
+    assert read(text, tag_names=("O", "B-PER", "I-PER", "B-LOC")) == TWO
+    with pytest.raises(TfnerError, match=":2: .*--tag-names"):
+        read(text)
+
+
+def test_missing_sentence_breaks_are_guessed_with_one_notice(read, notices):
+    rows = "St,B-LOC\n.,I-LOC\nKilda,I-LOC\nslept,O\n.,O\n" * 2500
+    assert read("Word,Tag\n" + rows) == ["[St . Kilda|LOC] slept ."] * 2500
+    (notice,) = notices
+    assert "data.txt:7: sentence breaks are missing" in notice
+
+
+def test_rows_with_neither_breaks_nor_stops_come_in_short_pieces(read):
+    sentences = read("Ines B-PER\nDuarte I-PER\nwon O\n" * 400)
+    assert max(len(sentence.split()) for sentence in sentences) <= 251
+    assert " ".join(sentences) == " ".join([TWO[0]] * 400)
+
+
+@pytest.mark.parametrize("key", ["name", "NE", "NER"])
+def test_conll_u(read, key):
+    assert read(CONLLU.format(key)) == ["[Ines|PER] won [Quito|LOC]."]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("We O\nsaw O\n#Quito place\nand O\nOslo B-LOC\n", ":3: 'place' is not a tag"),
+        ("Oslo B-LOC\n\n#Quito place\nslept O\n", ":3: 'place' is not a tag"),
+        ("Ines B-PER\nDuarte I-per\n", ":2: .*'per' .* 'PER', at .*:1"),
+        ("Quito B-Loc\n\nwon O\nOslo B-LOC\n", ":4: .*'LOC' .* 'Loc'"),
+        ("at O\nRiver B-LOC\nBank E-ORG\n", ":3: E-ORG .* B-LOC"),
+        ("text,tags\nInes won,B-PER O\nQuito slept well,B-LOC O\n", ":3: 3 words but 2 tags"),
+        ("Ines\tO\n\tB-PER\n", ":2: an entity with no token"),
+        (CONLLU.format("Entity"), "CoNLL-U with no entities"),
+        ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":2: .*no entities, but another has 'B-PER'"),
+        ("s1 O Ines\ns1 O won\ns1 B-LOC Quito\n", ":1: the tokens would be ids"),
+    ],
+)
+def test_doubtful_tables_are_refused(read, text, message):
+    with pytest.raises(TfnerError, match=message):
+        read(text)
+
+
+def test_a_label_that_changes_in_iob_is_read_as_conlleval_does_with_a_notice(read, notices):
+    assert read("at O\nRiver B-LOC\nBank I-ORG\n") == ["at [River|LOC] [Bank|ORG]"]
+    (notice,) = notices
+    assert "data.txt:3: " in notice and "B-LOC then I-ORG" in notice

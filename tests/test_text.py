@@ -1,8 +1,8 @@
 import pytest
 
 from tfner.languages import chinese, get_language
-from tfner.languages.base import MAX_SENTENCE_TOKENS
 from tfner.text.characters import normalize
+from tfner.text.run_on import MAX_SENTENCE_TOKENS
 
 
 def split(text, language="en"):

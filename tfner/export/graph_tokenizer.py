@@ -6,9 +6,9 @@ from typing import NamedTuple
 import tensorflow as tf
 import tensorflow_text
 
-from tfner.languages.base import MAX_SENTENCE_TOKENS
 from tfner.languages.spaced import SplittingRules
 from tfner.text import characters
+from tfner.text.run_on import MAX_SENTENCE_TOKENS
 
 _ANY = r"[\s\S]*"
 

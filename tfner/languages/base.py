@@ -1,25 +1,31 @@
 """What a language must say about its text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from tfner.features import Array
-from tfner.text import markup
-from tfner.text.lines import LineRules, part_lines
-from tfner.text.rewriting import rewrite
-from tfner.text.run_on import MAX_SENTENCE_TOKENS, RunOnRules, cut_run_on
+from tfner.text.layout import Layout, plain_text
+from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 
-_SPACED_LINES = LineRules(narrowest=24, wide=55)
-_UNSPACED_LINES = LineRules(narrowest=9, wide=20)
+BLOCK_TOKENS = 4096  # enough to work on whole lists, and little enough to keep memory flat
 
 
 class TokenizedSentence(NamedTuple):
     words: list[str]  # as a model reads them: "Germany" for "Ger-\nmany"
     offsets: list[Offsets]
+
+
+class Block(NamedTuple):
+    """Some of a text's tokens, in order."""
+
+    words: list[str]
+    offsets: list[Offsets]
+    stops: list[int]  # a sentence ends after each of these numbers of tokens
 
 
 class Language(ABC):
@@ -31,8 +37,7 @@ class Language(ABC):
     zoo_vectors = ""  # the zoo folder whose word table a new model starts from
     example = "…"  # for a model's card
     samples_file = "samples-en.txt"
-    rewrites = markup.rewrites()
-    run_on_rules = RunOnRules()
+    layout: Layout
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         self.code = code
@@ -45,37 +50,9 @@ class Language(ABC):
         found = pycountry.languages.get(**{f"alpha_{len(self.code)}": self.code})
         return str(found.name).partition(" (")[0] if found else self.code
 
-    @property
-    def line_rules(self) -> LineRules:
-        return _SPACED_LINES if self.separator else _UNSPACED_LINES
-
-    def read(self, text: str) -> Iterator[TokenizedSentence]:
-        """The sentences of raw text, with its layout understood and its markup left out.
-
-        The tokenizer is versioned, and layout is not: it is a step in front, for every model.
-        """
-        plain, alignments = rewrite(text, self.rewrites)
-        for words, offsets in self._sentences(part_lines(plain, self.line_rules)):
-            for alignment in alignments:
-                offsets = alignment.restore(offsets)
-            if len(words) <= self.run_on_rules.max_tokens:
-                yield TokenizedSentence(words, offsets)
-                continue
-            for piece in cut_run_on(words, self.run_on_rules):
-                yield TokenizedSentence(words[piece], offsets[piece])
-
-    def _sentences(self, text: str) -> Iterator[tuple[list[str], list[Offsets]]]:
-        sentence: list[Offsets] = []
-        for offsets in self.mark_sentences(text):
-            if offsets:
-                sentence.append(offsets)
-            else:
-                yield [text[start:end] for start, end in sentence], sentence
-                sentence = []
-
     @abstractmethod
-    def mark_sentences(self, text: str) -> Iterator[Offsets | None]:
-        """Yields each token, and None after each sentence."""
+    def blocks(self, text: str) -> Iterator[Block]:
+        """All the tokens. A sentence may go on in the next block, but the last block ends one."""
 
     @abstractmethod
     def spelling(self, token: str) -> str:
@@ -108,24 +85,29 @@ class Language(ABC):
         return "" if found == self.script else found
 
     def tokenize(self, text: str) -> list[Offsets]:
-        return list(filter(None, self.mark_sentences(text)))
+        return [offsets for block in self.blocks(text) for offsets in block.offsets]
 
     def words(self, text: str) -> list[str]:
-        return [text[start:end] for start, end in self.tokenize(text)]
+        return [word for block in self.blocks(text) for word in block.words]
+
+    def read(self, text: str) -> Iterator[TokenizedSentence]:
+        """The sentences of a document, with its layout understood and its markup left out.
+
+        The tokenizer is versioned, and layout is not: it is a step in front, for every model.
+        """
+        plain, run_on = plain_text(text, self.layout), self.layout.run_on
+        blocks = self.blocks(plain.text)
+        for words, offsets, stops in _whole_sentences(blocks, lambda w, _: safest_cut(w, run_on)):
+            offsets = plain.restore(offsets)
+            for first, stop in pairwise([0, *stops]):
+                yield TokenizedSentence(words[first:stop], offsets[first:stop])
 
     def split_sentences(self, text: str) -> Iterator[list[Offsets]]:
-        """Yields each sentence's tokens. A run-on sentence comes in pieces, and loses nothing."""
-        sentence: list[Offsets] = []
-        for offsets in self.mark_sentences(text):
-            if offsets is None:
-                yield sentence
-                sentence = []
-                continue
-            if len(sentence) == MAX_SENTENCE_TOKENS:
-                cut = _safest_cut(text, sentence)
-                yield sentence[:cut]
-                sentence = sentence[cut:]
-            sentence.append(offsets)
+        """Each sentence's tokens, with no regard to layout. A run-on sentence comes in pieces."""
+        blocks = _whole_sentences(self.blocks(text), lambda _, own: safest_cut_by_gaps(text, own))
+        for _, offsets, stops in blocks:
+            for first, stop in pairwise([0, *stops]):
+                yield offsets[first:stop]
 
     def sample_texts(self) -> list[str]:
         """Made-up sentences of our own, to check exports on."""
@@ -135,21 +117,24 @@ class Language(ABC):
         return list(map(self.words, self.sample_texts()))
 
 
-def _safest_cut(text: str, sentence: list[Offsets]) -> int:
-    """The place in the second half that is least likely to lie inside a name."""
-
-    def safety(cut: int) -> tuple[int, int]:
-        before, after = (text[start:end] for start, end in sentence[cut - 1 : cut + 1])
-        gap = text[sentence[cut - 1][1] : sentence[cut][0]]
-        signs = [
-            before in ";；.!?" or before in "，、",
-            before.islower() and after.islower() and text[sentence[cut - 2][0]].islower(),
-            "\n" in gap,
-            before in ",:：" and not after[0].isdigit(),
-            after.islower() and after not in ("of", "the", "and", "for", "de"),
-            bool(gap),
-            True,
-        ]
-        return -signs.index(True), cut
-
-    return max(range(len(sentence) // 2, len(sentence)), key=safety)
+def _whole_sentences(
+    blocks: Iterator[Block], find_cut: Callable[[list[str], list[Offsets]], int]
+) -> Iterator[Block]:
+    """Cuts run-on sentences, and repeats what follows a block's last stop in the next block."""
+    words: list[str] = []
+    offsets: list[Offsets] = []
+    for block in blocks:
+        held = len(words)
+        words, offsets = words + block.words, offsets + block.offsets
+        stops, first = [], 0
+        for stop in [*block.stops, None]:
+            end = len(words) if stop is None else held + stop
+            while end - first > MAX_SENTENCE_TOKENS:
+                longest = slice(first, first + MAX_SENTENCE_TOKENS)
+                first += find_cut(words[longest], offsets[longest])
+                stops.append(first)
+            if stop is not None:
+                first = end
+                stops.append(end)
+        yield Block(words, offsets, stops)
+        words, offsets = words[first:], offsets[first:]

@@ -1,25 +1,31 @@
 """Chinese: a token is a character. Sentence ends, script folding and word separation."""
 
+import heapq
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from tfner.features import Array
 from tfner.features.classes import WORD_SEPARATION
-from tfner.languages.base import Language
+from tfner.languages.base import BLOCK_TOKENS, Block, Language
 from tfner.text.characters import BLANK_LINE, INVISIBLE, MARKS, SPACE, normalize
+from tfner.text.layout import UNSPACED_LAYOUT
 from tfner.text.spans import Offsets
 
 _find_tokens = re.compile(f"[^{SPACE}{INVISIBLE}][{MARKS}]*").finditer
 _find_latin_words = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]+|[0-9\uff10-\uff19]+").finditer
 _has_blank_line = re.compile(BLANK_LINE).search
-_TERMINALS = frozenset("。｡！？!?")
-_CLOSERS = frozenset("”’」』）)》】")
+_find_line_gaps = re.compile(f"[\n\r\f\u2029][{SPACE}{INVISIBLE}]*").finditer
+_TERMINALS, _CLOSERS = "。｡！？!?", "”’」』）)》】"
+_find_endings = re.compile(
+    f"[{_TERMINALS}][{MARKS}]*+(?:[{SPACE}{INVISIBLE}]*+[{_TERMINALS}{_CLOSERS}][{MARKS}]*+)*+"
+).finditer
 _CORNER_QUOTES = {"「": '"', "」": '"', "『": "'", "』": "'", "‧": "·", "・": "·", "•": "·"}
 
 
@@ -31,22 +37,25 @@ class Chinese(Language):
     zoo_vectors = "twinet-chinese"
     example = "王小明昨天从北京飞往上海。"
     samples_file = "samples-zh.txt"
+    layout = UNSPACED_LAYOUT
 
-    def mark_sentences(self, text: str) -> Iterator[Offsets | None]:
-        ended = False
-        last_end = 0
-        for match in _find_tokens(text):
-            start, end = match.span()
-            trails = text[start] in _TERMINALS or (ended and text[start] in _CLOSERS)
-            if (ended and not trails) or (
-                start > last_end > 0 and _has_blank_line(text[last_end:start])
-            ):
-                yield None
-            yield start, end
-            ended = trails
-            last_end = end
-        if last_end:
-            yield None
+    def blocks(self, text: str) -> Iterator[Block]:
+        blank_lines = (gap.end() for gap in _find_line_gaps(text) if _has_blank_line(gap[0]))
+        boundaries = heapq.merge(map(re.Match.end, _find_endings(text)), blank_lines, [len(text)])
+        boundary, matches, is_first = next(boundaries), _find_tokens(text), True
+        some = list(islice(matches, BLOCK_TOKENS))
+        while some:
+            words, offsets = [match[0] for match in some], [match.span() for match in some]
+            stops = set()
+            while boundary <= offsets[-1][0]:
+                stops.add(bisect_left(offsets, (boundary,)))
+                boundary = next(boundaries)
+            if is_first:
+                stops.discard(0)
+            if not (some := list(islice(matches, BLOCK_TOKENS))):
+                stops.add(len(words))
+            yield Block(words, offsets, sorted(stops))
+            is_first = False
 
     def spelling(self, token: str) -> str:
         return fold(token)

@@ -6,8 +6,9 @@ The patterns name no Unicode properties, so every engine reads them alike, whate
 import re
 
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
-from tfner.text import markup
+from tfner.text import hyphenation, markup
 from tfner.text.characters import INVISIBLE, MARKS, SPACE
+from tfner.text.layout import Layout
 from tfner.text.rewriting import KEEP, Rewrite
 
 _LETTER = (
@@ -69,12 +70,13 @@ _STARTERS = """
 """.split()
 
 _COMPOUND_STARTS = "one two three four five six seven eight nine twenty thirty forty fifty sixty"
+# None is a common last syllable of a name, as "day", "to" and "era" are.
 _COMPOUND_ENDS = """
-    and area backed based born bound brokered built controlled day educated era funded held hour led
-    like listed made month of old owned registered related run speaking sponsored style the to week
-    wide year
+    and area backed based born bound brokered built controlled educated funded held led like listed
+    made of owned registered related run speaking sponsored style wide
 """
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
+_MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_MONTH = f"(?:{_MONTHS}|{_MONTHS.upper()})"
 _DAY, _YEAR = "(?:[12][0-9]|3[01]|0?[1-9])", "(?:1[6-9]|20)[0-9]{2}"
 _DATES = [
     *(f"{_YEAR}{mark}(?:1[0-2]|0?[1-9]){mark}{_DAY}" for mark in ("-", "/", r"\.")),
@@ -82,16 +84,22 @@ _DATES = [
     f"{_DAY}/{_DAY}/[0-9]{{2}}",
     f"{_DAY}[-/]{_MONTH}[-/](?:{_YEAR}|[0-9]{{2}})",
 ]
-_REWRITES = markup.rewrites(
-    markup.keeping_hyphen("", _any_of(_COMPOUND_ENDS.split()) + r"\b"),
-    markup.keeping_hyphen(r"\b" + _any_of(_COMPOUND_STARTS.split()), "[a-z]"),
-    # A day that is wrapped away from its month does not number a list.
-    Rewrite("\n[0-9]", f"( {_MONTH}[a-z]*\\.?)(\r?\n)({_DAY}\\. )", (KEEP, " ", KEEP)),
-    # No word table has numeric dates, so a model reads a word that is always a date.
-    Rewrite(
-        f"[-/.](?:[0-9][0-9]?|{_MONTH})[-/.][0-9]",
-        f"(^|[^-/.0-9A-Za-z])({'|'.join(_DATES)})([-/.]?(?:[^-/.0-9A-Za-z]|$))",
-        (KEEP, "Tuesday", KEEP),
+# A day that is wrapped away from its month does not number a list.
+_WRAPPED_DAY = Rewrite(
+    f"( {_MONTH}[a-z]{{0,6}}\\.?)(\r?\n)({_DAY}\\. )", (KEEP, " ", KEEP), "\n[0-9]+\\. "
+)
+# No word table has numeric dates, so a model reads a word that is always a date.
+_NUMERIC_DATE = Rewrite(
+    f"([^-/.0-9A-Za-z])({'|'.join(_DATES)})\\b",
+    (KEEP, "Tuesday"),
+    f"[-/.](?:[0-9][0-9]?|{_MONTH})[-/.][0-9]",
+)
+_LAYOUT = Layout(
+    rewrites=(_WRAPPED_DAY, *markup.rewrites(_NUMERIC_DATE)),
+    joins=(
+        hyphenation.keeping_hyphen("", _any_of(_COMPOUND_ENDS.split()) + r"\b"),
+        hyphenation.keeping_hyphen(r"\b" + _any_of(_COMPOUND_STARTS.split()), "[a-z]"),
+        *hyphenation.JOINS,
     ),
 )
 
@@ -101,7 +109,6 @@ class English(SpacedLanguage):
     script = "Latin"
     zoo_vectors = "glove-english"
     example = "Maria Okafor left Lisbon on Friday."
-    rewrites = _REWRITES
     rules = SplittingRules(
         token=_TOKEN,
         clitic="(?:[nN]['\u2019][tT]|['\u2019](?:[sSdDmM]|re|ve|ll|RE|VE|LL))$",
@@ -113,6 +120,7 @@ class English(SpacedLanguage):
         starters=sorted(_STARTERS),
         # OntoNotes gives the sentence the period of a last "Inc.", but not that of "U.S."
         final_abbreviation=r"[A-Za-z]{2,}\.|[ap]\.m\.",
+        layout=_LAYOUT,
     )
     final_characters = ".!?\u2026\u3002\uff01\uff1f\"')]}\u2019\u201d\u00bb"
 

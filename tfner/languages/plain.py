@@ -4,6 +4,7 @@ import regex
 
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
 from tfner.text.characters import INVISIBLE, MARKS, SPACE
+from tfner.text.layout import UNSPACED_LAYOUT
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han have no spaces, so each character is a token.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -46,7 +47,10 @@ class Plain(SpacedLanguage):
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         super().__init__(code, tokenizer_version)
-        self.separator = "" if code in _UNSPACED_CODES else " "
+        if code in _UNSPACED_CODES:
+            self.separator = ""
+            self.layout = UNSPACED_LAYOUT
+            self.rules = self.rules._replace(layout=self.layout)
 
     def compile(self, pattern: str) -> "regex.Pattern[str]":
         return regex.compile(pattern)

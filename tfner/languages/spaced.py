@@ -5,17 +5,20 @@ avoid look-around. A long counted repeat of a wide class would overflow RE2's me
 for every token.
 """
 
+import re
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfner.features import Array
 from tfner.features.classes import CLASS_PATTERNS, classifier
-from tfner.languages.base import Language
+from tfner.languages.base import BLOCK_TOKENS, Block, Language
 from tfner.text import characters
-from tfner.text.rewriting import NAMED_CHARACTERS
+from tfner.text.layout import Layout
 from tfner.text.spans import Offsets
 
 
@@ -30,6 +33,7 @@ class SplittingRules(NamedTuple):
     starters: Sequence[str]  # these alone begin a sentence after an abbreviation or one line end
     final_abbreviation: str  # at a sentence's end, it gives up its period to the sentence
     blank_line: str = characters.BLANK_LINE
+    layout: Layout = Layout()
 
 
 class SpacedLanguage(Language):
@@ -40,8 +44,15 @@ class SpacedLanguage(Language):
     def __init__(self, code: str, tokenizer_version: int) -> None:
         super().__init__(code, tokenizer_version)
         rules = self.rules
-        # Most tokens are plain words. Trying those first changes no match, and saves time.
-        self._find_tokens = self.compile(f"[A-Za-z]++(?=[ ,])|{rules.token}").finditer
+        self.layout = rules.layout
+        # Most tokens are plain words or marks, after one space. Trying that first changes no match.
+        plain = '[A-Za-z]++(?=[ ,;\n")])|[,.](?=[ \n])'
+        self._find_tokens = self.compile(f" ?+({plain}|{rules.token})").finditer
+        # A sentence can end only at a line end, or in a gap after a final character.
+        self._find_possible_ends = re.compile(
+            f"[{re.escape(self.final_characters)}\n\r\f\u2029]"
+            f"(?:[{characters.SPACE}{characters.INVISIBLE}]++|(?<=[\n\r\f\u2029]))"
+        ).finditer
         self._find_clitic = self.compile(rules.clitic).search
         self._is_final_abbreviation = self.compile(rules.final_abbreviation).fullmatch
         self._is_terminal = self.compile(rules.terminal).fullmatch
@@ -65,76 +76,84 @@ class SpacedLanguage(Language):
     def exported_rules(self, feature: str) -> dict[str, object]:
         return {
             **self.rules._asdict(),
-            "layout": {
-                "rewrites": [rule._asdict() for rule in self.rewrites],
-                "named_characters": NAMED_CHARACTERS,
-                "lines": self.line_rules._asdict(),
-                "run_on": self.run_on_rules._asdict(),
-            },
+            "layout": self.layout.exported(),
             "token_aliases": characters.TOKEN_ALIASES,
             "character_aliases": characters.CHARACTER_ALIASES,
             "accents": characters.ACCENTS,
             "classes": CLASS_PATTERNS[feature],
         }
 
-    def mark_sentences(self, text: str) -> Iterator[Offsets | None]:
-        recent: list[Offsets] = []  # the tokens since the last plain word
-        last_start = last_end = 0
-        final_characters, max_closers = self.final_characters, self.rules.max_closers
-        for start, end in self._tokens(text):
-            if not last_end:
-                pass
-            elif (
-                start > last_end
-                and (recent or start > last_end + 1 or text[last_end] != " ")
-                and self._begins_sentence(text, recent, text[last_end:start], text[start:end])
-            ):
-                yield from self._close_sentence(text, last_start, last_end)
-            else:
-                yield last_start, last_end
-            if text[end - 1] in final_characters:
-                recent = [*recent[-max_closers:], (start, end)]
-            elif recent:
-                recent = []
-            last_start, last_end = start, end
-        if last_end:
-            yield from self._close_sentence(text, last_start, last_end)
+    def blocks(self, text: str) -> Iterator[Block]:
+        matches = self._find_tokens(text)
+        words: list[str] = []
+        offsets: list[Offsets] = []
+        while True:
+            some = list(islice(matches, BLOCK_TOKENS))
+            held = len(words)
+            words += [match[1] for match in some]
+            offsets += [match.span(1) for match in some]
+            if not words:
+                return
+            self._split_clitics(words, offsets, held)
+            stops = self._stops(text, words, offsets, max(held - 1, 0))
+            if len(some) < BLOCK_TOKENS:
+                yield self._closed(words, offsets, [*stops, len(words)])
+                return
+            # The next block needs to look back on these, unless their sentence has ended.
+            done = max([len(words) - self.rules.max_closers - 1, *stops[-1:]])
+            yield self._closed(words[:done], offsets[:done], stops)
+            words, offsets = words[done:], offsets[done:]
 
-    def _tokens(self, text: str) -> Iterator[Offsets]:
+    def _split_clitics(self, words: list[str], offsets: list[Offsets], first: int) -> None:
         fused = self.rules.fused
-        for match in self._find_tokens(text):
-            token = match[0]
-            if "'" in token or "\u2019" in token:
-                clitic = self._find_clitic(token)
-                cut = clitic.start() if clitic else 0
-            elif token in fused:
-                cut = fused[token]
-            else:
-                yield match.span()
-                continue
-            start, end = match.span()
-            if cut:
-                yield start, start + cut
-            yield start + cut, end
+        places = [n for n, w in enumerate(words) if "'" in w or "\u2019" in w or w in fused]
+        for place in reversed(places):
+            clitic = self._find_clitic(words[place])
+            if place >= first and (cut := clitic.start() if clitic else fused.get(words[place], 0)):
+                _split_token(words, offsets, place, cut)
 
-    def _close_sentence(self, text: str, start: int, end: int) -> list[Offsets | None]:
-        if self._is_final_abbreviation(text[start:end]):
-            return [(start, end - 1), (end - 1, end), None]
-        return [(start, end), None]
+    def _closed(self, words: list[str], offsets: list[Offsets], stops: list[int]) -> Block:
+        """Gives the period of each sentence's last abbreviation to that sentence."""
+        added = 0
+        for number, stop in enumerate(stops):
+            last = stop + added - 1
+            if self._is_final_abbreviation(words[last]):
+                _split_token(words, offsets, last, len(words[last]) - 1)
+                added += 1
+            stops[number] += added
+        return Block(words, offsets, stops)
 
-    def _begins_sentence(self, text: str, recent: list[Offsets], gap: str, token: str) -> bool:
-        if self._has_blank_line(gap):
-            return True
-        if token in self._starters and ("\n" in gap or "\r" in gap):
-            return True
-        following_start = None
-        for start, end in reversed(recent):
-            if following_start not in (None, end):
+    def _stops(self, text: str, words: list[str], offsets: list[Offsets], first: int) -> list[int]:
+        """Which of the tokens after the first begin a sentence."""
+        stops, place = [], first
+        for found in self._find_possible_ends(text, offsets[first][0], offsets[-1][0]):
+            last, place = place, bisect_left(offsets, (found.end(),), place)
+            if place > last and self._begins_sentence(text, words, offsets, place):
+                stops.append(place)
+        return stops
+
+    def _begins_sentence(
+        self, text: str, words: list[str], offsets: list[Offsets], place: int
+    ) -> bool:
+        word, gap = words[place], text[offsets[place - 1][1] : offsets[place][0]]
+        if gap != " ":
+            if not gap:
+                return False
+            if self._has_blank_line(gap):
+                return True
+            if word in self._starters and ("\n" in gap or "\r" in gap):
+                return True
+        for before in range(place - 1, max(place - self.rules.max_closers - 2, -1), -1):
+            if before < place - 1 and offsets[before][1] != offsets[before + 1][0]:
                 break
-            previous = text[start:end]
-            if self._is_terminal(previous):
-                return not self._continues(token)
-            if not self._is_closer(previous):
-                return previous.endswith(".") and token in self._starters
-            following_start = start
+            if self._is_terminal(words[before]):
+                return not self._continues(word)
+            if not self._is_closer(words[before]):
+                return words[before].endswith(".") and word in self._starters
         return False
+
+
+def _split_token(words: list[str], offsets: list[Offsets], place: int, cut: int) -> None:
+    word, (start, end) = words[place], offsets[place]
+    words[place : place + 1] = word[:cut], word[cut:]
+    offsets[place : place + 1] = (start, start + cut), (start + cut, end)

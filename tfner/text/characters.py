@@ -10,6 +10,8 @@ INVISIBLE = "\\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060-
 MARKS = "\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
 BLANK_LINE = "\n[^\n]*\n|\r[^\n]*\r|[\f\u2029]"
 BREAK = "\f"  # one character that counts as a blank line
+HAN = "\u3400-\u9fff"
+HYPHENS = "\\-\u00ad\u2010"
 # Of the Latin, Greek and Cyrillic alphabets. Spelled out, so that every engine reads them alike.
 _CASED = [*map(chr, [*range(0x100, 0x180), *range(0x218, 0x21C)])]
 LOWER_CASE = "a-z\u00df-\u00f6\u00f8-\u00ff\u03ac-\u03ce\u0430-\u045f" + "".join(

@@ -4,58 +4,59 @@ Python, RE2 and JavaScript all run these patterns. So they have no look-around a
 `\\b` knows ASCII alone. Each must also take linear time in an engine that backtracks.
 """
 
+import html
 import re
 from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from html.entities import name2codepoint
-from itertools import accumulate
 from typing import NamedTuple
 
-from tfner.text.spans import Offsets
+import numpy as np
+from numpy.typing import NDArray
 
 KEEP = None
 DECODE = "&"  # as a replacement, it stands for the character that an HTML entity names
-NAMED_CHARACTERS = {f"&{name};": point for name, point in {**name2codepoint, "apos": 39}.items()}
+# Browsers read the numbers 128 to 159 as Windows' quotes and dashes.
+_NAMES = [*name2codepoint, "apos", *(f"#{number}" for number in range(128, 160))]
+NAMED_CHARACTERS = {f"&{name};": ord(html.unescape(f"&{name};")) for name in _NAMES}
+_HINT_REACH = 80
+
+Positions = NDArray[np.int64]
 
 
 class Rewrite(NamedTuple):
     """The pattern is a row of groups, and each is kept or replaced. A replacement is one token at
     most, since that token gets the offsets of all that it replaces.
+
+    Python's search is quick only for a pattern that starts with a fixed character. Any other has a
+    hint: a quick pattern that is found within the first 80 characters of every match.
     """
 
-    hint: str  # every match holds this, which is much quicker to look for
     pattern: str
     replacements: tuple[str | None, ...]
+    hint: str = ""
 
 
 class Alignment:
-    """Where each piece of a text lay before a rewrite, and where it lies after."""
+    """The edits of one rewrite, in order: the start and end of each, and its new length."""
 
-    def __init__(self, old: Sequence[str], new: Sequence[str], rule: Rewrite) -> None:
-        self._old = array("q", accumulate(map(len, old), initial=0))
-        self._new = array("q", accumulate(map(len, new), initial=0))
-        self._kept = [True, *(replacement is KEEP for replacement in rule.replacements)]
+    def __init__(self, edits: "array[int]") -> None:
+        starts, ends, lengths = np.frombuffer(edits, np.int64).reshape(-1, 3).T
+        self._shifts = np.concatenate([[0], np.cumsum(ends - starts - lengths)])
+        self._new_starts = starts - self._shifts[:-1]
+        self._new_ends = self._new_starts + lengths
+        self._old_starts = np.concatenate([starts, [np.iinfo(np.int64).max]])
+        self._old_ends = np.concatenate([[0], ends])
 
-    def restore(self, tokens: list[Offsets]) -> list[Offsets]:
-        """The offsets that some tokens, which are in order, had before the rewrite."""
-        old, new, kept = self._old, self._new, self._kept
-        restored: list[Offsets] = []
-        while (done := len(restored)) < len(tokens):
-            start, end = tokens[done]
-            first = bisect_right(new, start) - 1
-            shift, limit = old[first] - new[first], new[first + 1]
-            if kept[first % len(kept)] and end <= limit:
-                stop = bisect_left(tokens, (limit,), done)
-                inside = tokens[done : stop - (tokens[stop - 1][1] > limit)]
-                restored += [(a + shift, b + shift) for a, b in inside] if shift else inside
-                continue
-            last = bisect_left(new, end) - 1
-            start = start + shift if kept[first % len(kept)] else old[first]
-            end = end + old[last] - new[last] if kept[last % len(kept)] else old[last + 1]
-            restored.append((start, end))
-        return restored
+    def restore(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
+        """Where tokens lay before. An edge inside a replacement moves out to that edit's edge."""
+        before_start = self._new_ends.searchsorted(starts, "right")
+        before_end = self._new_starts.searchsorted(ends, "left")
+        return (
+            np.minimum(starts + self._shifts[before_start], self._old_starts[before_start]),
+            np.maximum(ends + self._shifts[before_end], self._old_ends[before_end]),
+        )
 
 
 @cache
@@ -65,23 +66,37 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def rewrite(text: str, rules: Sequence[Rewrite]) -> tuple[str, list[Alignment]]:
-    """Applies the rules in turn. The alignments come last first, the order that restores."""
-    alignments: list[Alignment] = []
+    """Applies the rules in turn. Each that changes the text leaves an alignment."""
+    alignments = []
     for rule in rules:
-        if not compiled(rule.hint).search(text):
+        if not (found := compiled(rule.hint or rule.pattern).search(text)):
             continue
-        old = compiled(rule.pattern).split(text)
-        if len(old) == 1:
-            continue
-        new, step = old.copy(), len(rule.replacements) + 1
-        for group, replacement in enumerate(rule.replacements, 1):
-            if replacement == DECODE:
-                new[group::step] = map(_decode, old[group::step])
-            elif replacement is not KEEP:
-                new[group::step] = [replacement] * (len(old) // step)
-        alignments.insert(0, Alignment(old, new, rule))
-        text = "".join(new)
+        pieces, edits, copied = [], array("q"), 0
+        for match in _matches(text, rule, found.start()):
+            for group, replacement in enumerate(rule.replacements, 1):
+                if replacement is not KEEP:
+                    start, end = match.span(group)
+                    new = _decode(match[group]) if replacement == DECODE else replacement
+                    pieces += text[copied:start], new
+                    edits.extend((start, end, len(new)))
+                    copied = end
+        if edits:
+            text = "".join([*pieces, text[copied:]])
+            alignments.append(Alignment(edits))
     return text, alignments
+
+
+def _matches(text: str, rule: Rewrite, first: int) -> Iterator[re.Match[str]]:
+    pattern = compiled(rule.pattern)
+    if not rule.hint:
+        yield from pattern.finditer(text, first)
+        return
+    find_hint, done = compiled(rule.hint).search, 0
+    while (hint := find_hint(text, done)) and (
+        match := pattern.search(text, max(done, hint.start() - _HINT_REACH))
+    ):
+        yield match
+        done = match.end()
 
 
 def _decode(entity: str) -> str:

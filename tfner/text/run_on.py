@@ -1,10 +1,11 @@
 """Where to cut a sentence that is too long to be tagged whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfner.text.characters import LOWER_CASE
 from tfner.text.rewriting import compiled
+from tfner.text.spans import Offsets
 
 MAX_SENTENCE_TOKENS = 250
 
@@ -23,18 +24,32 @@ class RunOnRules(NamedTuple):
     )
 
 
-def cut_run_on(words: Sequence[str], rules: RunOnRules) -> Iterator[slice]:
-    """Each piece ends at the last of the safest places in the second half of the most allowed."""
-    first = 0
-    while len(words) - first > rules.max_tokens:
-        cuts = range(first + rules.max_tokens - 1, first + rules.max_tokens // 2 - 1, -1)
-        safest = (
-            cut
-            for pattern in map(compiled, rules.places)
-            for cut in cuts
-            if pattern.search(" ".join(words[cut - 2 : cut + 1]))
-        )
-        cut = next(safest, cuts[0])
-        yield slice(first, cut)
-        first = cut
-    yield slice(first, len(words))
+def safest_cut(words: Sequence[str], rules: RunOnRules) -> int:
+    """The last of the safest places in the second half of the words."""
+    cuts = range(len(words) - 1, len(words) // 2 - 1, -1)
+    places = [" ".join(words[cut - 2 : cut + 1]) for cut in cuts]
+    for pattern in map(compiled, rules.places):
+        for cut, place in zip(cuts, places, strict=True):
+            if pattern.search(place):
+                return cut
+    return cuts[0]
+
+
+def safest_cut_by_gaps(text: str, sentence: Sequence[Offsets]) -> int:
+    """The cut of `Language.split_sentences`, which checkpoints of format 1 depend on."""
+
+    def safety(cut: int) -> tuple[int, int]:
+        before, after = (text[start:end] for start, end in sentence[cut - 1 : cut + 1])
+        gap = text[sentence[cut - 1][1] : sentence[cut][0]]
+        signs = [
+            before in ";；.!?" or before in "，、",
+            before.islower() and after.islower() and text[sentence[cut - 2][0]].islower(),
+            "\n" in gap,
+            before in ",:：" and not after[0].isdigit(),
+            after.islower() and after not in ("of", "the", "and", "for", "de"),
+            bool(gap),
+            True,
+        ]
+        return -signs.index(True), cut
+
+    return max(range(len(sentence) // 2, len(sentence)), key=safety)

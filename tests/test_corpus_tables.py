@@ -24,6 +24,7 @@ CONLLU = (
         ("a", "Ines B-PER\n", "columns"),
         ("a", "(\tO\nInes\tB-PER\n", "columns"),
         ("a", "{} O\n", "columns"),
+        ("a", "tag\tO\n[1]\tO\n", "columns"),
         ("a.json", "[\tO\n", "columns"),
         ("a", "text,tags\nInes won,B-PER O\n", "sentence_rows"),
         ("a", CONLLU.format("NE"), "conllu"),

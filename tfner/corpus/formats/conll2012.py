@@ -94,7 +94,8 @@ def format_sentence(words: list[str], spans: list[Span], tree: "Tree | None", ge
     for text in (*words, *(span.label for span in spans), genre or "-"):
         if text.split() != [text]:
             raise TfnerError(f"CoNLL-2012 cannot hold the white space in {text!r}. Write .jsonl")
-    if "/" in genre or genre.startswith("#"):
+    # The genre starts the line, where a bracket or a # would mean something else.
+    if "/" in genre or genre.startswith(tuple('#([{"')):
         raise TfnerError(f"CoNLL-2012 cannot hold the genre {genre!r}. Write .jsonl")
     entities = ["*"] * len(words)
     for start, end, label in spans:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tfner.corpus.schemes import is_tag
 from tfner.corpus.source import Located, Source
-from tfner.corpus.tables.cells import SEPARATORS
+from tfner.corpus.tables.cells import SEPARATORS, is_plain_row
 from tfner.corpus.tables.layout import tag_rank, token_rank
 from tfner.corpus.tags import TaggedToken, named_tags, tagged_sentence
 from tfner.errors import TfnerError
@@ -25,7 +25,11 @@ class _Layout(NamedTuple):
 
 
 def recognizes(source: Source) -> bool:
-    return _find_layout(source.head_lines[:200]) is not None
+    lines = source.head_lines[:200]
+    rows = [line for line in lines if line.strip() and not line.startswith("# ")]
+    if all(is_plain_row(row) and not _is_tag_list(row.partition("\t")[2]) for row in rows):
+        return False  # a token and a tag each, whatever the tokens look like
+    return _find_layout(lines) is not None
 
 
 def read(source: Source) -> Iterator[Located]:

@@ -37,6 +37,7 @@ def task(*annotations, key="text"):
         {"text": TEXT, "ner_tags": TAGS},
         {"text": TEXT, "tags": " ".join(TAGS)},
         {"text": TEXT, "ner": SPANS},
+        {"text": TEXT, "spans": [list(map(str, span)) for span in SPANS]},
         {"text": TEXT, "label": "sport", "entities": objects(SPANS)},
         {"text": TEXT, "spans": objects(SPANS) + objects([[12, 15, "ORG"]], answer="reject")},
         [TEXT, {"entities": SPANS}],

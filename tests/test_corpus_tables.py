@@ -63,6 +63,9 @@ def table(row, header="", between=""):
         table("Sentence: {n},{word},NN,{tag}"),
         table("news/a.txt;{n};{word};{tag}"),
         table("{text}\t{word}\t{tag}"),
+        table("{tag}\t{word}\tstory.txt", between="\n"),
+        "Export\nMISC\tTOKEN\tNE-COARSE-LIT\n_\tInes\tB-PER\n_\tDuarte\tI-PER\n"
+        "EndOfSentence\twon\tO\n_\tQuito\tB-LOC\n_\tslept\tO\n",
         table("{text},{word},{tag}", "text,token,tag\n"),
         table("{word},{tag},{text}", "word,label,sentence\n"),
         table("{n},1,{word},{tag}", "doc_id,sent_id,token,tag\n"),
@@ -126,6 +129,8 @@ def test_conll_u(read, key):
         ("Ines\tO\n\tB-PER\n", ":2: an entity with no token"),
         (CONLLU.format("Entity"), "CoNLL-U with no entities"),
         ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":2: .*no entities, but another has 'B-PER'"),
+        (table("story_{n}.txt {tag}", between="\n"), ":1: .*repeat an id, such as 'story_1.txt'"),
+        (table("{n},{tag}", "sentence_id,tag\n"), ":2: .*repeat an id"),
         ("s1 O Ines\ns1 O won\ns1 B-LOC Quito\n", ":1: the tokens would be ids"),
     ],
 )

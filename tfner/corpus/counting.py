@@ -1,6 +1,7 @@
 """The things that a span's numbers may count, and whether a span fits the words of its text."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from itertools import islice
@@ -24,6 +25,8 @@ class Mark(NamedTuple):
 def _is_inside_word(text: str, edge: int) -> bool:
     """Only scripts with letter case count: the others may have no spaces, or attach particles."""
     pair = text[edge - 1 : edge + 1] if 0 < edge < len(text) else " "
+    if unicodedata.combining(pair[-1]):
+        return True
     return all(char.islower() or char.isupper() or "0" <= char <= "9" for char in pair)
 
 

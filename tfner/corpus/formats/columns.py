@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from tfner.corpus.limits import MAX_TOKENIZED_CHARACTERS
 from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
@@ -87,8 +87,8 @@ def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterat
         ):
             raise source.error(
                 line,
-                f"{len(cells)} columns, where the file has {layout.width}. Each line needs a "
-                "token and a tag; if a token holds a space, separate the columns with tabs",
+                f"{len(cells)} columns, where the file has {layout.width}. A row needs a token "
+                "and a tag, on one line; if a token holds a space, separate the columns with tabs",
             )
         has_entities = has_entities or cells[layout.tag] not in OUTSIDE
         if not (has_entities or stray):
@@ -117,6 +117,7 @@ def _sentences(
         return pieces
 
     ids = IdTracker(layout)
+    misc = layout.header.index("misc") if "misc" in layout.header else -1
     tokens: list[TaggedToken] = []
     notes: Notes = {}
     next_notes: Notes = {}
@@ -138,7 +139,8 @@ def _sentences(
             token = match[1]
         tokens.append(TaggedToken(line, token, cells[layout.tag]))
         characters += len(token)
-        is_closed = len(cells) > 2 and "EndOfSentence" in cells[-1]  # as HIPE marks it
+        # HIPE marks each sentence's last token.
+        is_closed = len(cells) > max(misc, 2) and "endofsentence" in cells[misc].lower()
         if len(tokens) > MAX_ROWS or characters > MAX_TOKENIZED_CHARACTERS:
             *pieces, tokens = guess_breaks(tokens)
             characters, is_unbroken = sum(len(row.token) for row in tokens), True
@@ -178,7 +180,10 @@ def format_sentence(words: list[str], spans: list[Span], text: str = "", genre: 
 
 def needs_text(words: list[str]) -> bool:
     """Whether a reader would doubt the rows, without the sentence's text above them."""
-    return len(words) > _LONG_SENTENCE or _look_positioned(words)
+    repeats = sum(first == second for first, second in pairwise(words))
+    return (
+        len(words) > _LONG_SENTENCE or _look_positioned(words) or 0 < len(words) - 1 <= 2 * repeats
+    )
 
 
 def _reads_back(word: str, tag: str, row: str) -> bool:

@@ -31,7 +31,7 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> Iterator[Located]:
     has_tags = False
     for block in source.blocks():
-        notes = dict(filter(None, (read_note(line) for _, line in block)))
+        notes = dict(filter(None, (read_note(line.rstrip()) for _, line in block)))
         words = list(_words([row for row in block if not row[1].startswith("#")], source))
         has_tags = has_tags or any(word.tag for word in words)
         if any(word.token for word in words):

@@ -36,7 +36,9 @@ def is_list_of(value: Any, kinds: type | tuple[type, ...]) -> bool:
 
 
 def whole(value: Any) -> Any:
-    """pandas writes whole numbers as floats."""
+    """pandas writes whole numbers as floats, and a file made from a CSV may quote them."""
+    if isinstance(value, str):
+        return int(value) if value.isdecimal() and len(value) < 10 else value
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

@@ -13,7 +13,7 @@ from tfner.corpus.tables.cells import Row
 CHUNK_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 # The later a header stands here, the surer it is.
 _TOKEN_HEADERS = "text character char words tokens form word token".split()
-_TAG_HEADERS = "tag tags label labels entity bio ner ner_tag ner_tags".split()
+_TAG_HEADERS = "tag tags label labels entity bio ne_coarse_lit ner ner_tag ner_tags".split()
 _MOST_TITLE_ROWS = 5
 _is_id = re.compile(r"[A-Za-z_]{0,10}[0-9]{1,9}([-.][0-9]{1,9})?").fullmatch
 _is_sentence_header = re.compile(r"sent(?!iment)").match
@@ -61,6 +61,7 @@ def find_layout(rows: Sequence[Row]) -> Layout:
         token = max(named, key=lambda p: (not _repeats(rows, p), header[p] != "text", -p))
     else:
         token = _find_token_column(rows, tag, width)
+    _check_tokens_vary(rows, token, tag)
     groups, counters = _find_id_columns(rows, header, token, tag)
     has_sentence_ids = any(map(_is_sentence_header, header)) and any(
         _is_sentence_header(header[place]) and any(_column(rows, place)) for place in groups
@@ -124,7 +125,7 @@ def _find_tag_column(rows: list[Row], width: int) -> int:
     """The first column of tags, passing over CoNLL-2003's chunks."""
     columns = {place: _column(rows, place) or [""] for place in range(1, width)}
     shares = {place: sum(map(is_tag, cells)) / len(cells) for place, cells in columns.items()}
-    if width == 2 and shares[1] < 0.5 and all(is_tag(row.cells[0]) for row in rows):
+    if shares and max(shares.values()) < 0.5 and all(is_tag(row.cells[0]) for row in rows):
         return 0
     if not shares or not max(shares.values()):
         raise ItemError(
@@ -149,9 +150,9 @@ def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
         return int(not tag)
     wordy = [p for p in range(min(width, 100)) if p != tag and not _holds_ids(rows, p)]
     varied = [place for place in wordy if not _repeats(rows, place)]
-    if varied and varied[0] < tag:
+    if varied and (varied[0] < tag or not tag):
         return varied[0]
-    token = next((place for place in wordy if place < tag), max(tag - 1, 0))
+    token = next((place for place in wordy if place < tag), abs(tag - 1))
     steps = _steps(rows, token)
     counts_rows = len(steps) > 1 and all(numbers(a) < numbers(b) for a, b in steps)
     is_id = _repeats(rows, token) or (_holds_ids(rows, token) and counts_rows)
@@ -163,6 +164,24 @@ def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
             first.line,
         )
     return token
+
+
+def _check_tokens_vary(rows: Sequence[Row], token: int, tag: int) -> None:
+    """A value that stays while the tags change, and then gives way to another, is an id."""
+    if not _repeats(rows, token) or any(row.note and row.note[0] == "text" for row in rows):
+        return
+    whole = [row for row in rows if len(row.cells) > max(token, tag)]
+    repeated = [
+        first
+        for first, second in pairwise(whole)
+        if first.cells[token] == second.cells[token] and first.cells[tag] != second.cells[tag]
+    ]
+    if len({row.cells[token] for row in repeated}) > 1:
+        raise ItemError(
+            f"the tokens would repeat an id, such as {repeated[0].cells[token][:40]!r}. "
+            'The file needs a column of words; name it "token" in a header',
+            repeated[0].line,
+        )
 
 
 def _find_id_columns(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import logging
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, pairwise
@@ -183,3 +184,37 @@ assert not {"tensorflow", "keras", "spacy"} & set(sys.modules)
 """)
     peaks = list(map(int, printed.split()))
     assert peaks[-1] < 1.15 * peaks[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "other", "script"),
+    [
+        ("twinet-ontonotes", "It rained in Lima all day.", "Вчера в Лиме шёл дождь.", "Cyrillic"),
+        ("twinet-chinese", "昨天北京下了一天的雨。", "It rained in Lima all day.", "Latin"),
+    ],
+)
+def test_another_script_gets_one_warning(monkeypatch, name, own, other, script):
+    warnings = []
+    logger = logging.getLogger("tfner.tagging.tagger")
+    monkeypatch.setattr(logger, "warning", lambda text, *values: warnings.append(text % values))
+    tagger = tfner.load(name)
+    tagger(own)
+    assert warnings == []
+    list(tagger.pipe([other] * 3))
+    (warning,) = warnings
+    assert f"{script} script" in warning
+
+
+@every_model
+def test_stacked_marks_take_linear_work(zoo, monkeypatch, name):
+    """Normalizing sorts a stack of marks by insertion, so a call's work is its length squared."""
+    work, normalize = [], unicodedata.normalize
+
+    def counting(form, text):
+        work.append(len(text) ** 2)
+        return normalize(form, text)
+
+    tagger, marks = zoo(name), 20_000
+    monkeypatch.setattr(unicodedata, "normalize", counting)
+    tagger("Ana Silva王" + "\u0301\u0316" * (marks // 2) + " left. Silva said so.").redact()
+    assert 0 < sum(work) < 2000 * marks

@@ -1,26 +1,47 @@
 """`nlp.add_pipe("tfner")`. spaCy imports this through an entry point; tfner itself never does."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from itertools import tee
+from pathlib import Path
+from typing import Any, Self
 
+import srsly
 from spacy.language import Language
+from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.util import filter_spans
 
+from tfner.errors import TfnerError
 from tfner.storage.zoo import DEFAULT_MODEL
 from tfner.tagging.loading import load
+from tfner.tagging.origin import Files, unpack, write_files
+from tfner.tagging.tagger import Tagger
+
+_MODEL_FOLDER = "model"
 
 
 class Component:
     """Tags `doc.text`, and widens each entity to spaCy's tokens. Entities already set are kept."""
 
-    def __init__(self, model: str, threads: int | None) -> None:
-        self._options = (model, threads)
-        self._tagger = load(model, threads=threads)
-        self.labels = self._tagger.labels
+    def __init__(self, model: str, threads: int | None, context: str = "document") -> None:
+        self._model: str | Path = model
+        self._options: dict[str, Any] = {"threads": threads, "context": context}
+        # spacy.load makes the component before it gives it its files, and `model` may be gone.
+        self._loaded: Tagger | None = None
 
-    def __reduce__(self) -> tuple[type, tuple[str, int | None]]:
-        return Component, self._options
+    @property
+    def _tagger(self) -> Tagger:
+        self._loaded = self._loaded or load(self._model, **self._options)
+        return self._loaded
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        try:
+            return self._tagger.labels
+        except TfnerError:  # spacy.load asks this early too. Tagging reports the error
+            return ()
 
     def __call__(self, doc: Doc) -> Doc:
         (doc,) = self.pipe([doc])
@@ -40,11 +61,48 @@ class Component:
             doc.set_ents([*doc.ents, *filter_spans(free)])
             yield doc
 
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        return get_ner_prf(examples)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        folder = Path(path, _MODEL_FOLDER).resolve()
+        if _MODEL_FOLDER in exclude or folder == Path(self._model).resolve():
+            return
+        files = self._files()
+        shutil.rmtree(folder, ignore_errors=True)
+        write_files(files, folder)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        folder = Path(path, _MODEL_FOLDER).resolve()
+        # A pipeline that tfner 0.1 saved has only the model's name, in its config.
+        if _MODEL_FOLDER not in exclude and folder.is_dir():
+            self._open(folder)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return bytes(srsly.msgpack_dumps({} if _MODEL_FOLDER in exclude else self._files()))
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        if _MODEL_FOLDER not in exclude and (files := srsly.msgpack_loads(content)):
+            self._open(unpack(files, owner=self))
+        return self
+
+    def _open(self, folder: Path) -> None:
+        self._model, self._loaded = folder, load(folder, **self._options)
+
+    def _files(self) -> Files:
+        origin = self._tagger._setup.origin
+        assert origin
+        return origin.read_files()
+
 
 @Language.factory(
     "tfner",
-    default_config={"model": DEFAULT_MODEL, "threads": None},
+    default_config={"model": DEFAULT_MODEL, "threads": None, "context": "document"},
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
-def make_component(nlp: Language, name: str, model: str, threads: int | None) -> Component:
-    return Component(model, threads)
+def make_component(
+    nlp: Language, name: str, model: str, threads: int | None, context: str = "document"
+) -> Component:
+    return Component(model, threads, context)

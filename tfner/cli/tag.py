@@ -1,22 +1,19 @@
-"""Tag files, a string or standard input."""
+"""Tag files, a column of a table, a string or standard input."""
 
 import argparse
 import sys
-from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
-from typing import IO
 
 from tqdm import tqdm
 
+from tfner.cli.interrupts import shielding
 from tfner.cli.options import add_model_options
+from tfner.cli.tag_input import check_input, read_bursts
 from tfner.cli.tag_output import WRITERS, Job
 from tfner.errors import TfnerError
-from tfner.files import decoded
-from tfner.tagging.document import Document
 from tfner.tagging.loading import load
-
-MAX_DOCUMENT_SIZE = 1 << 28
+from tfner.tagging.redaction import EMAIL, PHONE
+from tfner.tagging.tagger import Tagger
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +21,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", help="tag this string")
     parser.add_argument("--format", choices=list(WRITERS), default="text")
     parser.add_argument("--lines", action="store_true", help="each line is one document")
+    parser.add_argument("--column", metavar="NAME", help="of CSV, TSV or JSON Lines: the text")
+    parser.add_argument("--id", metavar="NAME", help="the column that identifies each row")
+    parser.add_argument(
+        "--labels",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="keep only these; with --format redacted, hide these too",
+    )
+    parser.add_argument(
+        "--min-score", type=float, default=0.0, metavar="P", help="drop entities that score less"
+    )
+    parser.add_argument(
+        "--rules", type=Path, metavar="FILE", help="a CSV of labels and phrases to always tag"
+    )
+    parser.add_argument(
+        "--context",
+        choices=["document", "sentence"],
+        default="document",
+        help="what may settle a mention (%(default)s)",
+    )
     parser.add_argument("--trees", action="store_true", help="with html, draw BRNN-CNN's trees")
     parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
     add_model_options(parser)
@@ -32,55 +50,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.trees and options.format != "html":
         raise TfnerError("--trees needs --format html")
-    if options.text is not None and options.files:
-        raise TfnerError("Give files or --text, not both")
-    for path in (Path(name) for name in options.files if name != "-"):
-        if not path.exists() or path.is_dir():
-            raise TfnerError(f"{str(path)[:200]} is not a file. To tag a string, pass --text")
-        if not options.lines and path.stat().st_size > MAX_DOCUMENT_SIZE:
-            raise _too_long(str(path))
-    tagger = load(options.model, backend=options.backend, threads=options.threads)
-    texts = _texts(options)
+    if not 0 <= options.min_score <= 1:
+        raise TfnerError(f"--min-score is a probability, from 0 to 1, not {options.min_score:g}")
+    check_input(options)
+    tagger = load(
+        options.model,
+        backend=options.backend,
+        threads=options.threads,
+        context=options.context,
+        rules=options.rules,
+    )
+    labels = _labels(options, tagger)
+    job = Job(options.model, tagger, labels, options.min_score, options.column is not None)
+    writer = WRITERS[options.format](job)
     typed = options.text is None and not options.files and sys.stdin.isatty()
-    if options.trees or typed:
-        tag = tagger.explain if options.trees else tagger
-        documents: Iterator[tuple[Document, str]] = ((tag(text), name) for text, name in texts)
-    else:
-        documents = tagger.pipe(texts, as_tuples=True)
     hidden = typed or options.text is not None or not sys.stderr.isatty()
-    writer = WRITERS[options.format](Job(options.model, tagger))
-    with tqdm(unit=" characters", unit_scale=True, disable=hidden, leave=False) as bar:
-        shares_screen = not hidden and sys.stdout.isatty()
-        for document, name in documents:
-            if shares_screen:
-                bar.clear()
-            writer.write(document, name)
-            bar.update(len(document.text))
+    shares_screen = not hidden and sys.stdout.isatty()
+    bar = tqdm(unit=" characters", unit_scale=True, disable=hidden, leave=False)
+    with bar, shielding() as shield:
+        for texts in read_bursts(options):
+            explained = ((tagger.explain(text), name) for text, name in texts)
+            for document, name in (
+                explained if options.trees else tagger.pipe(texts, as_tuples=True)
+            ):
+                if shares_screen:
+                    bar.clear()
+                with shield:
+                    writer.write(writer.select(document), name)
+                bar.update(len(document.text))
+            with shield:
+                sys.stdout.flush()
     writer.finish()
 
 
-def _too_long(name: str) -> TfnerError:
-    return TfnerError(
-        f"{name} is over the limit of 256 MiB for one document. Split it, or use --lines"
-    )
-
-
-def _texts(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
-    if options.text is not None:
-        texts = options.text.splitlines() if options.lines else [options.text]
-        yield from zip(texts, map(str, count(1)), strict=False)
-        return
-    for name in options.files or ["-"]:
-        stream: IO[bytes] = sys.stdin.buffer if name == "-" else Path(name).open("rb")  # noqa: SIM115
-        name = "Standard input" if name == "-" else name
-        # Line ends are kept as they are, so that offsets count the file's own characters.
-        with decoded(stream, name, options.encoding, newline="") as file:
-            numbers = count(1)
-            read = file.readline if options.lines else file.read
-            while (text := read(MAX_DOCUMENT_SIZE + 1)) or not options.lines:
-                if len(text) > MAX_DOCUMENT_SIZE:
-                    raise _too_long(name)
-                if not options.lines:
-                    yield text, name
-                    break
-                yield text.rstrip("\r\n"), str(next(numbers))
+def _labels(options: argparse.Namespace, tagger: Tagger) -> frozenset[str]:
+    known = [*tagger.labels, *((EMAIL, PHONE) if options.format == "redacted" else ())]
+    chosen: set[str] = set()
+    for wanted in filter(None, map(str.strip, ",".join(options.labels).split(","))):
+        alike = [label for label in known if label.upper() == wanted.upper()]
+        if not alike:
+            raise TfnerError(f"--labels: there is no {wanted}. Choose from {', '.join(known)}")
+        chosen.update([wanted] if wanted in alike else alike)
+    return frozenset(chosen)

@@ -1,22 +1,26 @@
 """The formats that `tfner tag` prints."""
 
+import csv
+import io
 import json
 import re
 import sys
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tfner import pictures
 from tfner.corpus.formats import columns
 from tfner.evaluation import entity_spans
 from tfner.languages import get_language
 from tfner.tagging.document import Document
+from tfner.tagging.mentions import fullest_names
 from tfner.tagging.tagger import Tagger
-from tfner.text.characters import TERMINAL_CONTROLS
-from tfner.text.spans import to_tokens
+from tfner.text.characters import TERMINAL_CONTROLS, printable
+from tfner.text.spans import Entity, to_tokens
 
 # JSON allows these bare, but terminals act on them, and many readers of lines split at them.
 _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
+_is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,23 @@ class Job:
 
     model: str  # as the user named it
     tagger: Tagger
+    labels: frozenset[str] = frozenset()  # none stands for all
+    min_score: float = 0.0
+    is_table: bool = False
+
+    def wants(self, entity: Entity) -> bool:
+        return entity.score >= self.min_score and (not self.labels or entity.label in self.labels)
 
 
 class Writer(ABC):
     def __init__(self, job: Job) -> None:
         self.job = job
+
+    def select(self, document: Document) -> Document:
+        """What `write` is given of a document."""
+        if not (self.job.labels or self.job.min_score):
+            return document
+        return replace(document, entities=tuple(filter(self.job.wants, document.entities)))
 
     @abstractmethod
     def write(self, document: Document, name: str) -> None:
@@ -46,19 +62,76 @@ class TextWriter(Writer):
 
 class JsonLinesWriter(Writer):
     def write(self, document: Document, name: str) -> None:
-        line = json.dumps(document.to_dict(), ensure_ascii=False)
+        identity = {"id": name} if self.job.is_table else {}
+        line = json.dumps(identity | document.to_dict(), ensure_ascii=False)
         print(_escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line))
 
 
 class ConllWriter(Writer):
     def write(self, document: Document, name: str) -> None:
         pending = entity_spans(document)[::-1]
-        for offsets in get_language(self.job.tagger.language).split_sentences(document.text):
+        for read, offsets in get_language(self.job.tagger.language).read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())
-            words = [document.text[start:end] for start, end in offsets]
+            written = (document.text[start:end] for start, end in offsets)
+            # A word that is broken over two lines is given as the model read it.
+            words = [
+                printable(as_written if len(as_written.split()) == 1 else as_read)
+                for as_written, as_read in zip(written, read, strict=True)
+            ]
             print(columns.format_sentence(words, to_tokens(own, offsets)))
+
+
+def _keep_line_ends() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")
+
+
+def _print_row(*cells: str | float) -> None:
+    """A spreadsheet takes a cell that opens with an apostrophe for text."""
+    shown = map(printable, map(str, cells))
+    row = (f"'{cell}" if _is_formula(cell) else cell for cell in shown)
+    csv.writer(sys.stdout, lineterminator="\n").writerow(row)
+
+
+class CsvWriter(Writer):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        _keep_line_ends()
+        _print_row("id", "text", "label", "start", "end", "score", "name")
+
+    def select(self, document: Document) -> Document:
+        return document  # an entity that is left out may still be the fullest form of another
+
+    def write(self, document: Document, name: str) -> None:
+        for entity, fullest in zip(
+            document.entities, fullest_names(document.entities), strict=True
+        ):
+            if self.job.wants(entity):
+                place = entity.start, entity.end
+                _print_row(name, entity.text, entity.label, *place, entity.score, fullest)
+
+
+class RedactedWriter(Writer):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        _keep_line_ends()
+        if job.is_table:
+            _print_row("id", "text")
+
+    def select(self, document: Document) -> Document:
+        sure = (entity for entity in document.entities if entity.score >= self.job.min_score)
+        return replace(document, entities=tuple(sure))
+
+    def write(self, document: Document, name: str) -> None:
+        text = document.redact(self.job.labels)
+        if self.job.is_table:
+            _print_row(name, text)
+        else:
+            # A copy in a file keeps every character that is not hidden.
+            shown = printable(text) if sys.stdout.isatty() else text
+            print(shown, end="" if text.endswith("\n") else "\n")
 
 
 class HtmlWriter(Writer):
@@ -77,5 +150,7 @@ WRITERS: dict[str, type[Writer]] = {
     "text": TextWriter,
     "jsonl": JsonLinesWriter,
     "conll": ConllWriter,
+    "csv": CsvWriter,
     "html": HtmlWriter,
+    "redacted": RedactedWriter,
 }

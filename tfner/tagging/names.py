@@ -120,7 +120,7 @@ def acronyms(words: Words) -> set[str]:
         return set()
     spellings = (words, without_legal_form(words))
     found = {
-        "".join(word[0] for word in spelling if word not in skipped)
+        "".join(word[0] for word in spelling if word and word not in skipped)
         for spelling in spellings
         for skipped in (_LINKS, ())
     }

@@ -2,43 +2,70 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from tfner.architectures.predictors import Prediction, Predictor
 from tfner.errors import TfnerError
 from tfner.pictures import JudgedTree
 from tfner.storage.config import ModelConfig
 from tfner.tagging.document import Document
+from tfner.tagging.finishing import Draft
+from tfner.tagging.origin import Origin
+from tfner.tagging.rules import RuleMatcher
 from tfner.tagging.streaming import Piece, predict_stream
-from tfner.text.spans import Entity, Offsets, Span, join_tokens, to_characters, widen
+from tfner.text.spans import Offsets, join_tokens, widen
 from tfner.trees.binary import binarize
 
 if TYPE_CHECKING:
     from nltk import Tree
 
 _T = TypeVar("_T")
-_SCORE_DIGITS = 4
 _SCRIPT_CHECKS = 20  # texts; a wrong model shows at once
 _log = logging.getLogger(__name__)
 
 
+class Setup(NamedTuple):
+    """What `tfner.load` adds to a bare network."""
+
+    uses_context: bool = False
+    rules: RuleMatcher | None = None
+    origin: Origin | None = None
+    reopen: "Callable[[], Tagger] | None" = None  # it pickles, and gives an equal tagger
+
+
+_BARE = Setup()
+
+
 class Tagger:
-    """Made by `tfner.load`. One tagger may be shared between threads."""
+    """Made by `tfner.load`. One tagger may be shared between threads, or pickled."""
 
     def __init__(
-        self, config: ModelConfig, predictor: Predictor, threads: int | None, model: Any
+        self,
+        config: ModelConfig,
+        predictor: Predictor,
+        threads: int | None,
+        model: Any,
+        setup: Setup = _BARE,
     ) -> None:
         self._config = config
         self._language = config.text_rules
         self._predictor = predictor
         self._threads = threads
         self._model = model
+        self._setup = setup
         self._scripts_to_check = _SCRIPT_CHECKS
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._setup.reopen:
+            raise TypeError("Only a tagger that tfner.load made can be pickled")
+        return self._setup.reopen, ()
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._config.labels
+        """The model's, and then those that only the rules have."""
+        ruled = self._setup.rules.labels if self._setup.rules else ()
+        return tuple(dict.fromkeys((*self._config.labels, *ruled)))
 
     @property
     def language(self) -> str:
@@ -168,13 +195,12 @@ class Tagger:
         caller_tokens: Iterator[list[Offsets]] | None = None,
         keep_trees: bool = False,
     ) -> Iterator[Document]:
-        spans: list[Span] = []
-        scores: list[float] = []
+        uses_context = self._setup.uses_context and not caller_tokens
+        draft = Draft(uses_context)
         trees: list[JudgedTree] = []
         for piece, prediction in predict_stream(self._predictor, pieces, self._threads, keep_trees):
             if piece.offsets:
-                spans += to_characters(prediction.spans, piece.offsets)
-                scores += prediction.scores
+                draft.add_sentence(piece.offsets, prediction.spans, prediction.scores)
                 if keep_trees:
                     trees.append(self._judge(piece, prediction))
                 continue
@@ -182,29 +208,18 @@ class Tagger:
                 # The model reads characters, but an entity holds whole words.
                 unbreakable = self._language.unbreakable_words
                 words = next(caller_tokens) if caller_tokens else unbreakable(piece.text)
-                spans = widen(spans, words)
-            yield Document(piece.text, tuple(_entities(piece.text, spans, scores)), tuple(trees))
-            spans, scores, trees = [], [], []
+                draft.spans = widen(draft.spans, words)
+            yield Document(piece.text, draft.finish(piece.text, self._setup.rules), tuple(trees))
+            draft, trees = Draft(uses_context), []
 
     def _judge(self, piece: Piece, prediction: Prediction) -> JudgedTree:
         assert prediction.tree and prediction.probabilities is not None
         verdicts = [
-            (self.labels[row[1:].argmax()], float(row[1:].max()), bool(row.argmax()))
+            (self._config.labels[row[1:].argmax()], float(row[1:].max()), bool(row.argmax()))
             for row in prediction.probabilities
         ]
         words = [piece.text[start:end] for start, end in piece.offsets]
         return JudgedTree(words, prediction.tree, verdicts)
-
-
-def _entities(text: str, spans: list[Span], scores: list[float]) -> Iterator[Entity]:
-    covered = 0
-    for (start, end, label), score in zip(spans, scores, strict=True):
-        # A caller's own tokens may hold white space, and two spans may widen to the same word.
-        padded = text[start:end]
-        if (found := padded.strip()) and start >= covered:
-            start += len(padded) - len(padded.lstrip())
-            covered = start + len(found)
-            yield Entity(found, label, start, covered, round(score, _SCORE_DIGITS))
 
 
 def _first_of_pairs(pairs: Iterable[Any], seconds: deque[Any]) -> Iterator[str]:

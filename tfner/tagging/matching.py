@@ -1,0 +1,35 @@
+"""Finds many phrases in one pass over a text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from tfner.tagging.names import UNSPACED
+from tfner.text.characters import ACCENTS
+
+_is_inside_word = re.compile(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}").match
+_replace_surrogates = re.compile("[\ud800-\udfff]").sub
+
+
+class PhraseFinder:
+    def __init__(self, phrases: Sequence[str]) -> None:
+        self._automaton = AhoCorasick(
+            map(_encodable, phrases), implementation=Implementation.ContiguousNFA
+        )
+
+    def find(self, text: str) -> Iterator[tuple[int, int, int]]:
+        """Each match's phrase number, start and end, from the left.
+
+        A match cuts no word in two. Of those that overlap, the first wins, and then the longest.
+        """
+        found = self._automaton.find_matches_as_indexes(_encodable(text), overlapping=True)
+        covered = 0
+        for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
+            if not (start < covered or _is_inside_word(text, end) or _is_inside_word(text, start)):
+                yield number, start, end
+                covered = end
+
+
+def _encodable(text: str) -> str:
+    return text if text.isascii() else _replace_surrogates("\ufffd", text)

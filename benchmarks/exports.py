@@ -46,7 +46,7 @@ def compare_onnx(name: str, data: Path, work: Path) -> None:
 def compare_saved_model(data: Path, work: Path) -> None:
     export_saved_model(resolve("twinet-ontonotes"), work / "saved")
     model = tf.saved_model.load(str(work / "saved"))
-    tagger = tfner.load("twinet-ontonotes", backend="keras")
+    tagger = tfner.load("twinet-ontonotes", backend="keras", context="sentence")
     for name, test_set in TEST_SETS.items():
         texts = [detokenized(sentence).text for sentence in test_set.read(data)]
         tokens, _ = graph_tokenizer.tokenize(tf.constant(texts), English.rules)

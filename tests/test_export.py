@@ -103,7 +103,9 @@ def test_python_with_the_saved_model_alone(exported, zoo):
     texts = AWKWARD + get_language("en").sample_texts()
     folder = exported("twinet-ontonotes", "--format", "saved-model")
     found = deploy("with_saved_model.py", folder, *texts)
-    for own, document in zip(found, zoo("twinet-ontonotes").pipe(texts), strict=True):
+    for own, document in zip(
+        found, zoo("twinet-ontonotes", context="sentence").pipe(texts), strict=True
+    ):
         assert own == [pytest.approx(e, abs=2e-4) for e in document.to_dict()["entities"]]
 
 
@@ -160,7 +162,7 @@ def test_the_web_page(exported, zoo, tmp_path):
     (tmp_path / "model").unlink(missing_ok=True)
     (tmp_path / "model").symlink_to(exported("twinet-ontonotes"))
     text = "\n\n".join(AWKWARD + get_language("en").sample_texts()).replace("\r", "")
-    wanted = named(zoo("twinet-ontonotes")(text))
+    wanted = named(zoo("twinet-ontonotes", context="sentence")(text))
     flags = [f"--disable-{name}" for name in QUIET] + ["--no-first-run"]
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as driver:

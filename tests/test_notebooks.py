@@ -5,7 +5,7 @@ import pytest
 from helpers import ROOT
 from nbclient import NotebookClient
 
-SHOWN = {"tag_and_view": "<svg", "train": "DRUG</b>", "export_and_publish": "model-index"}
+SHOWN = {"tag_and_view": "<svg", "train": 'data-label="DRUG"', "export_and_publish": "model-index"}
 
 
 @pytest.mark.parametrize("name", SHOWN)

@@ -8,11 +8,11 @@ import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
-from tfner import pictures
 from tfner.corpus.formats import columns
 from tfner.evaluation import entity_spans
 from tfner.languages import get_language
-from tfner.tagging.document import Document
+from tfner.pictures.report import Report
+from tfner.tagging.document import Document, report_section
 from tfner.tagging.mentions import fullest_names
 from tfner.tagging.tagger import Tagger
 from tfner.text.characters import TERMINAL_CONTROLS, printable
@@ -137,13 +137,14 @@ class RedactedWriter(Writer):
 class HtmlWriter(Writer):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        sys.stdout.write(pictures.PAGE_START)
+        self._report = Report(job.tagger.language, job.model)
+        sys.stdout.write(self._report.start())
 
     def write(self, document: Document, name: str) -> None:
-        sys.stdout.write(document._repr_html_())
+        sys.stdout.write(report_section(self._report, document, name))
 
     def finish(self) -> None:
-        sys.stdout.write(pictures.PAGE_END)
+        sys.stdout.write(self._report.end(self.job.labels, self.job.min_score))
 
 
 WRITERS: dict[str, type[Writer]] = {

@@ -6,7 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfner import pictures
+from tfner.pictures.marks import STYLE, key_html, text_html
+from tfner.pictures.report import Report
+from tfner.pictures.terminal import terminal_text
+from tfner.pictures.trees import trees_html
+from tfner.pictures.verdicts import JudgedTree
 from tfner.tagging.mentions import group_mentions
 from tfner.tagging.redaction import redact
 from tfner.text.spans import Entity
@@ -18,7 +22,8 @@ class Document:
 
     text: str
     entities: tuple[Entity, ...]
-    _trees: tuple[pictures.JudgedTree, ...] = field(default=(), repr=False, compare=False)
+    _trees: tuple[JudgedTree, ...] = field(default=(), repr=False, compare=False)
+    _language: str = field(default="", repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         entities = [
@@ -40,13 +45,19 @@ class Document:
 
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""
-        return pictures.PAGE_START + self._repr_html_() + pictures.PAGE_END
+        report = Report(self._language)
+        return report.start() + report_section(report, self, "") + report.end()
 
     def show(self) -> None:
         """Prints the text with its entities marked, in colour on a terminal."""
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(pictures.terminal_text(self.text, self.entities, coloured))
+        print(terminal_text(self.text, self.entities, coloured))
 
     def _repr_html_(self) -> str:
-        trees = map(pictures.tree_html, self._trees)
-        return pictures.text_html(self.text, self.entities) + "".join(trees)
+        marked = text_html(self.text, self.entities) + key_html(self.entities)
+        return f"<style>{STYLE}</style>{marked}{trees_html(self._trees)}"
+
+
+def report_section(report: Report, document: Document, name: str) -> str:
+    body = text_html(document.text, document.entities) + trees_html(document._trees)
+    return report.section(name, body, document.mentions())

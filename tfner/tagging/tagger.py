@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from tfner.architectures.predictors import Prediction, Predictor
 from tfner.errors import TfnerError
-from tfner.pictures import JudgedTree
+from tfner.pictures.verdicts import JudgedTree
 from tfner.storage.config import ModelConfig
 from tfner.tagging.document import Document
 from tfner.tagging.finishing import Draft
@@ -209,13 +209,14 @@ class Tagger:
                 unbreakable = self._language.unbreakable_words
                 words = next(caller_tokens) if caller_tokens else unbreakable(piece.text)
                 draft.spans = widen(draft.spans, words)
-            yield Document(piece.text, draft.finish(piece.text, self._setup.rules), tuple(trees))
+            entities = draft.finish(piece.text, self._setup.rules)
+            yield Document(piece.text, entities, tuple(trees), self.language)
             draft, trees = Draft(uses_context), []
 
     def _judge(self, piece: Piece, prediction: Prediction) -> JudgedTree:
         assert prediction.tree and prediction.probabilities is not None
         verdicts = [
-            (self._config.labels[row[1:].argmax()], float(row[1:].max()), bool(row.argmax()))
+            (self._config.labels[row[1:].argmax()], float(row[1:].max()), float(row[0]))
             for row in prediction.probabilities
         ]
         words = [piece.text[start:end] for start, end in piece.offsets]

@@ -1,0 +1,45 @@
+"""What became of each node of a tree, and which branches are worth drawing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tfner.trees.binary import BinaryTree
+
+CANDIDATE_FROM = 0.05
+
+
+class JudgedTree(NamedTuple):
+    words: Sequence[str]
+    nodes: BinaryTree
+    # For each node: its likeliest label, that label's probability, and that of "no entity".
+    guesses: Sequence[tuple[str, float, float]]
+
+
+class Verdict(NamedTuple):
+    label: str
+    probability: float
+    lost_to: str  # empty for an entity
+
+
+def verdicts(tree: JudgedTree) -> dict[int, Verdict]:
+    """By node, for the entities and the other candidates. Ancestors come first, and win."""
+    found = {}
+    covered, winner = 0, ""
+    for index, (label, probability, no_entity) in enumerate(tree.guesses):
+        node = tree.nodes[index]
+        if probability > no_entity and node.start >= covered:
+            covered, winner = node.end, label
+            found[index] = Verdict(label, probability, "")
+        elif probability > no_entity:
+            found[index] = Verdict(label, probability, f"ancestor {winner}")
+        elif probability >= CANDIDATE_FROM:
+            found[index] = Verdict(label, probability, f"“no entity” {no_entity:.2f}")
+    return found
+
+
+def ancestors(nodes: BinaryTree, chosen: Sequence[int]) -> set[int]:
+    found: set[int] = set()
+    for index in chosen:
+        while (index := nodes[index].parent) >= 0 and index not in found:
+            found.add(index)
+    return found

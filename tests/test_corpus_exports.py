@@ -61,6 +61,8 @@ def test_shapes_of_one_record(read, record, indent):
     [
         ({"text": TEXT, "mentions": SPANS}, '"mentions" seems to hold entities'),
         ({"text": TEXT, "spans": [], "gold": objects(SPANS)}, '"gold" seems to hold entities'),
+        ({"text": "陈静来了", "spans": objects([[0, 1, "X"]], word="陈静")}, "inclusive"),
+        ({"text": TEXT, "spans": [[3, 3, "LOC"]]}, "is empty. Count characters, not tokens"),
         ({"text": TEXT, "bio": TAGS}, '"bio" seems to hold entities'),
         ({"text": TEXT, "ner_tags": TAGS[:2]}, "4 tokens but 2 tags"),
         ({"text": TEXT, "tokens": WORDS, "spans": [[0, 2, "PER"], [3, 4, "LOC"]]}, "like tokens'"),

@@ -63,6 +63,11 @@ def table(row, header="", between=""):
         table("Sentence: {n},{word},NN,{tag}"),
         table("news/a.txt;{n};{word};{tag}"),
         table("{text}\t{word}\t{tag}"),
+        table("tok_{n}_1\t{word}\t{tag}", between="\n"),
+        table("{word}\t{tag}\t{n}"),
+        table("{word},{tag},{n}", "word,tag,sid\n"),
+        table("{n},1,{word},{tag}", "post_id,sentence_id,word,tag\n"),
+        table("1,Part {n},{word},{tag}", "sentence_id,story,word,tag\n"),
         table("{tag}\t{word}\tstory.txt", between="\n"),
         "Export\nMISC\tTOKEN\tNE-COARSE-LIT\n_\tInes\tB-PER\n_\tDuarte\tI-PER\n"
         "EndOfSentence\twon\tO\n_\tQuito\tB-LOC\n_\tslept\tO\n",
@@ -87,6 +92,16 @@ def table(row, header="", between=""):
 )
 def test_layouts_of_one_table(read, text):
     assert read(text) == TWO
+
+
+def test_a_column_of_another_layer_parts_no_sentences(read):
+    text = "lang,word,tag,mark\n" + "es,Ines,B-PER,1\n" + "en,won,O,0\n" * 4 + "en,Quito,B-LOC,1\n"
+    assert read(text) == ["[Ines|PER] won won won won [Quito|LOC]"]
+
+
+def test_a_comment_inside_a_sentence_gets_a_notice(read, notices):
+    assert read("Ines B-PER\n# not sure of this\nwon O\n") == ["[Ines|PER] won"]
+    assert "data.txt:2: skipped a line" in notices[0]
 
 
 def test_numbered_tags_in_a_row_need_their_names(read):
@@ -122,6 +137,7 @@ def test_conll_u(read, key):
     [
         ("We O\nsaw O\n#Quito place\nand O\nOslo B-LOC\n", ":3: 'place' is not a tag"),
         ("Oslo B-LOC\n\n#Quito place\nslept O\n", ":3: 'place' is not a tag"),
+        ("We\tO\n#Quito\nslept\tO\n", ":2: 1 columns"),
         ("Ines B-PER\nDuarte I-per\n", ":2: .*'per' .* 'PER', at .*:1"),
         ("Quito B-Loc\n\nwon O\nOslo B-LOC\n", ":4: .*'LOC' .* 'Loc'"),
         ("at O\nRiver B-LOC\nBank E-ORG\n", ":3: E-ORG .* B-LOC"),

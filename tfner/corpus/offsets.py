@@ -120,6 +120,12 @@ class OffsetReader:
 
 def _check(text: str, mark: Mark, index: int) -> None:
     start, end, _, quoted = mark
+    if start == end:
+        raise ItemError(
+            f"the span {start}:{end} is empty. Count characters, not tokens, "
+            "and put the end after the last one",
+            index,
+        )
     if not 0 <= start < end <= len(text):
         raise ItemError(f"the span {start}:{end} lies outside the text, 0:{len(text)}", index)
     if quoted is not None and quoted.split() != text[start:end].split():

@@ -33,7 +33,9 @@ def named_tags(tags: Sequence[str | int], names: Sequence[str]) -> list[str]:
 def checked_spans(tags: Sequence[str], lines: Sequence[int], source: Source) -> list[Span]:
     """`lines` has the line of each tag."""
     for index, tag in enumerate(tags):
-        if tag != "O" and (not is_tag(tag) or holds_several_tags(tag)):
+        if holds_several_tags(tag):
+            raise ItemError(f"{tag[:40]!r} is several tags. Give each word one", index)
+        if not is_tag(tag):
             raise ItemError(
                 f"{tag[:40]!r} is not a tag. Write O, or a prefix and a label: B-LOC", index
             )

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
+from tfner.corpus.limits import check_length
 from tfner.corpus.records import read_records
 from tfner.corpus.source import Located, Source
 from tfner.errors import MissingExtraError, TfnerError
@@ -30,5 +31,10 @@ def read(source: Source) -> Iterator[Located]:
         raise TfnerError(
             f"{source.path} unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MiB. Split it"
         )
+    for number, tokens in enumerate(documents.tokens, 1):
+        try:
+            check_length(len(tokens))
+        except TfnerError as error:
+            raise source.error(number, error) from None
     records = (document.to_json() for document in documents.get_docs(Vocab()))
     yield from read_records(enumerate(records, 1), source)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tfner.corpus.counting import Mark
 from tfner.corpus.limits import MAX_TOKENS
 from tfner.corpus.records.record import SPAN_KEYS, Record, is_list_of, read_mark
 from tfner.corpus.sentence import Sentence
@@ -31,6 +32,8 @@ def read(record: Record) -> Sentence:
     offsets = _read_offsets(text, tokens)
     words = offsets or _align(text, tokens)
     marks = list(map(read_mark, kept))
+    for item, mark in zip(kept, marks, strict=True):
+        _check_end(text, item, mark)
     spans = record.offsets.spans(record.line, text, marks, words, from_browser=from_doccano)
     sentence = Sentence(text, spans, offsets, genre=record.genre)
     if isinstance(fields.get("tree"), str):
@@ -54,6 +57,17 @@ def _find_spans(fields: dict[str, Any]) -> tuple[str, list[Any]]:
                 f'"{key}" must be a list of {{start, end, label}} or of [start, end, label]'
             )
     return "", []
+
+
+def _check_end(text: str, item: Any, mark: Mark) -> None:
+    """Chinese has no word edges to judge by, but a span often quotes its text under some key."""
+    if isinstance(item, dict) and mark.quoted is None and 0 <= mark.start <= mark.end < len(text):
+        longer = text[mark.start : mark.end + 1]
+        if longer != mark.label and longer == longer.strip() and longer in item.values():
+            raise TfnerError(
+                f"the span {mark.start}:{mark.end} is said to be {longer[:40]!r}, so the ends "
+                "look inclusive. Put each end after the last character"
+            )
 
 
 def _align(text: str, tokens: Any) -> list[Offsets]:

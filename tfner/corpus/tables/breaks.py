@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from tfner.corpus.schemes import OUTSIDE
-from tfner.corpus.tables.layout import Layout, numbers
+from tfner.corpus.tables.layout import Layout
+from tfner.corpus.tables.profile import numbers
 from tfner.corpus.tags import TaggedToken
 
 _STOPS = {".", "!", "?", "。", "！", "？"}

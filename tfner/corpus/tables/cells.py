@@ -12,6 +12,9 @@ SEPARATORS = ("\t", ",", ";", "|")
 
 _match_note = re.compile(r"# ([\w.:-]+(?: [\w.-]+)?) ?= ?(.*)").fullmatch
 _is_quoted = re.compile(r'"(?:[^"]|"")+"').fullmatch
+_is_heading = re.compile(
+    r"#(begin|end|(new)?(doc|par)|document|sent|sentence|id)(_id)?\b", re.I
+).match
 _split_anyhow = re.compile(r"[\s,;|]+").split
 
 
@@ -52,6 +55,8 @@ def read_rows(source: Source) -> Iterator[Row]:
             fits = len(line.split(separator)) in widths or not widths
             if _is_comment(line, cells, fits, inside):
                 if inside:
+                    if "=" not in line and not _is_heading(line):
+                        source.notice(number, "skipped a line inside a sentence, as a comment")
                     continue
                 cells = []
         inside = bool(cells) and cells[0].upper() != "-DOCSTART-"
@@ -62,17 +67,16 @@ def _is_comment(line: str, cells: list[str], fits: bool, inside: bool) -> bool:
     """A # may also start a token. `fits` says that the line is as wide as the file's rows."""
     if any(map(is_tag, cells[1:])):
         return line.startswith("# ") and not fits and not inside
-    if not fits or len(cells) < 2 or "=" in line:
+    if "=" in line or _is_heading(line):
         return True
-    # A row whose tag is wrong is a fault to report, not a comment to drop.
+    # A row whose tag is wrong or missing is a fault to report, not a comment to drop.
+    is_hashtag = line[1:2].isalnum()
+    if not fits or len(cells) < 2:
+        return not (inside and is_hashtag)
     if line.startswith("# "):
         return not (inside and cells[0] == "#" and cells[-1].isupper())
-    return not (inside or cells[-1].isupper() or _is_hashtag_row(cells))
-
-
-def _is_hashtag_row(cells: list[str]) -> bool:
-    is_heading = cells[0].lower().startswith(("#begin", "#end", "#doc", "#sent", "#id", "#new"))
-    return cells[0][1:].isalnum() and cells[-1].isalpha() and len(cells) == 2 and not is_heading
+    has_label = cells[-1].isupper() or (is_hashtag and len(cells) == 2 and cells[-1].isalpha())
+    return not (inside or has_label)
 
 
 def _find_separator(lines: list[str]) -> str | None:

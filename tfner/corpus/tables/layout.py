@@ -9,15 +9,21 @@ from itertools import pairwise
 from tfner.corpus.schemes import OUTSIDE, is_tag
 from tfner.corpus.source import ItemError
 from tfner.corpus.tables.cells import Row
+from tfner.corpus.tables.ids import find_id_columns, ids_part_sentences
+from tfner.corpus.tables.profile import (
+    MOST_COLUMNS,
+    column,
+    holds_ids,
+    neighbours,
+    numbers,
+    repeats,
+)
 
 CHUNK_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 # The later a header stands here, the surer it is.
 _TOKEN_HEADERS = "text character char words tokens form word token".split()
 _TAG_HEADERS = "tag tags label labels entity bio ne_coarse_lit ner ner_tag ner_tags".split()
 _MOST_TITLE_ROWS = 5
-_is_id = re.compile(r"[A-Za-z_]{0,10}[0-9]{1,9}([-.][0-9]{1,9})?").fullmatch
-_is_sentence_header = re.compile(r"sent(?!iment)").match
-_is_group_header = re.compile(r"doc|file|article|para|tweet|text$").match
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,6 @@ def tag_rank(name: str) -> int:
     return _TAG_HEADERS.index(name) + 1 if name in _TAG_HEADERS else 0
 
 
-def numbers(cell: str) -> list[int]:
-    return [int(digits) for digits in re.findall("[0-9]{1,9}", cell)]
-
-
 def find_layout(rows: Sequence[Row]) -> Layout:
     """Judges by a table's first rows, of which at least one has cells. Errors give the line."""
     header_row = _find_header([row for row in rows if row.cells])
@@ -54,19 +56,16 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     widths = Counter(len(row.cells) for row in filled)
     width = len(header) or max(widths, key=lambda width: (width > 1, widths[width], -width))
     if named := [place for place, name in enumerate(header) if tag_rank(name)]:
-        tag = max(named, key=lambda place: _holds_entities(_column(rows, place)))
+        tag = max(named, key=lambda place: _holds_entities(column(rows, place)))
     else:
         tag = _find_tag_column(filled, width)
     if named := [place for place, name in enumerate(header) if token_rank(name)]:
-        token = max(named, key=lambda p: (not _repeats(rows, p), header[p] != "text", -p))
+        token = max(named, key=lambda p: (not repeats(rows, p), header[p] != "text", -p))
     else:
         token = _find_token_column(rows, tag, width)
     _check_tokens_vary(rows, token, tag)
-    groups, counters = _find_id_columns(rows, header, token, tag)
-    has_sentence_ids = any(map(_is_sentence_header, header)) and any(
-        _is_sentence_header(header[place]) and any(_column(rows, place)) for place in groups
-    )
-    by_ids = has_sentence_ids or (not header and _changes_without_empty_rows(rows, groups))
+    groups, counters = find_id_columns(rows, header, token, tag, width)
+    by_ids = ids_part_sentences(rows, header, groups)
     return Layout(token, tag, width, header, header_row.line, groups, counters, not by_ids)
 
 
@@ -93,29 +92,6 @@ def _find_header(filled: list[Row]) -> Row:
     return Row(0, [])
 
 
-def _column(rows: Sequence[Row], place: int) -> list[str]:
-    return [row.cells[place] for row in rows if len(row.cells) > place]
-
-
-def _steps(rows: Sequence[Row], place: int) -> list[tuple[str, str]]:
-    """The column's cells in each two rows that have no empty one between them."""
-    return [
-        (first.cells[place], second.cells[place])
-        for first, second in pairwise(rows)
-        if len(first.cells) > place < len(second.cells)
-    ]
-
-
-def _repeats(rows: Sequence[Row], place: int) -> bool:
-    """Whether a cell mostly repeats the one above, or is left empty to say so."""
-    steps = _steps(rows, place)
-    return bool(steps) and 2 * sum(below in (above, "") for above, below in steps) >= len(steps)
-
-
-def _holds_ids(rows: Sequence[Row], place: int) -> bool:
-    return all(map(_is_id, _column(rows, place)))
-
-
 def _holds_entities(cells: list[str]) -> tuple[bool, bool]:
     tags = [cell for cell in cells if is_tag(cell)]
     return 2 * len(tags) > len(cells), bool(tags)
@@ -123,7 +99,7 @@ def _holds_entities(cells: list[str]) -> tuple[bool, bool]:
 
 def _find_tag_column(rows: list[Row], width: int) -> int:
     """The first column of tags, passing over CoNLL-2003's chunks."""
-    columns = {place: _column(rows, place) or [""] for place in range(1, width)}
+    columns = {place: column(rows, place) or [""] for place in range(1, min(width, MOST_COLUMNS))}
     shares = {place: sum(map(is_tag, cells)) / len(cells) for place, cells in columns.items()}
     if shares and max(shares.values()) < 0.5 and all(is_tag(row.cells[0]) for row in rows):
         return 0
@@ -148,15 +124,15 @@ def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
     """The first column that holds neither ids, nor a file's name, nor the whole sentence."""
     if width <= 2:
         return int(not tag)
-    wordy = [p for p in range(min(width, 100)) if p != tag and not _holds_ids(rows, p)]
-    varied = [place for place in wordy if not _repeats(rows, place)]
+    wordy = [p for p in range(min(width, MOST_COLUMNS)) if p != tag and not holds_ids(rows, p)]
+    varied = [place for place in wordy if not repeats(rows, place)]
     if varied and (varied[0] < tag or not tag):
         return varied[0]
     token = next((place for place in wordy if place < tag), abs(tag - 1))
-    steps = _steps(rows, token)
+    steps = neighbours(rows, token)
     counts_rows = len(steps) > 1 and all(numbers(a) < numbers(b) for a, b in steps)
-    is_id = _repeats(rows, token) or (_holds_ids(rows, token) and counts_rows)
-    if is_id and any(2 * sum(map(is_tag, c := _column(rows, p))) < len(c) for p in varied):
+    is_id = repeats(rows, token) or (holds_ids(rows, token) and counts_rows)
+    if is_id and any(2 * sum(map(is_tag, c := column(rows, p))) < len(c) for p in varied):
         first = next(row for row in rows if len(row.cells) > token)
         raise ItemError(
             f"the tokens would be ids, such as {first.cells[token][:40]!r}. "
@@ -168,7 +144,7 @@ def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
 
 def _check_tokens_vary(rows: Sequence[Row], token: int, tag: int) -> None:
     """A value that stays while the tags change, and then gives way to another, is an id."""
-    if not _repeats(rows, token) or any(row.note and row.note[0] == "text" for row in rows):
+    if not repeats(rows, token) or any(row.note and row.note[0] == "text" for row in rows):
         return
     whole = [row for row in rows if len(row.cells) > max(token, tag)]
     repeated = [
@@ -182,34 +158,3 @@ def _check_tokens_vary(rows: Sequence[Row], token: int, tag: int) -> None:
             'The file needs a column of words; name it "token" in a header',
             repeated[0].line,
         )
-
-
-def _find_id_columns(
-    rows: Sequence[Row], header: list[str], token: int, tag: int
-) -> tuple[list[int], list[int]]:
-    sentences = [place for place, name in enumerate(header) if _is_sentence_header(name)][:1]
-    groups = sentences + [
-        place
-        for place, name in enumerate(header)
-        if place not in (token, tag) and _is_group_header(name) and _repeats(rows, place)
-    ]
-    counters = []
-    for place in () if sentences else range(token):
-        if _holds_ids(rows, place):
-            steps = [(numbers(above), numbers(below)) for above, below in _steps(rows, place)]
-            is_group = sum(a == b for a, b in steps) > sum(a > b for a, b in steps)
-            (groups if is_group else counters).append(place)
-        elif place != tag and _repeats(rows, place) and (not header or "id" in header[place]):
-            groups.append(place)
-    return groups, counters
-
-
-def _changes_without_empty_rows(rows: Sequence[Row], groups: list[int]) -> bool:
-    """Whether ids part the sentences. If empty rows do, the ids may be those of documents."""
-    filled = [row for row in rows if row.cells]
-
-    def changes(among: Sequence[Row]) -> int:
-        return sum(b not in (a, "") for place in groups for a, b in _steps(among, place))
-
-    gaps = sum(bool(first.cells) and not second.cells for first, second in pairwise(rows))
-    return 2 * changes(rows) > changes(filled) and gaps <= changes(rows)

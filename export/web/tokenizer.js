@@ -1,11 +1,19 @@
 // tfner's English tokens and sentences, from the patterns in an export's rules.json.
 // Offsets count UTF-16 units, as JavaScript's strings do.
 
-const MAX_SENTENCE_TOKENS = 250;
+import { finder, plainTextReader } from "./layout.js";
+
+// An export from before `layout` is read as it stands.
+const asItStands = (text) => ({ text, restore: (token) => token });
+const BLIND_CUTS = { max_tokens: 250, places: [] };
 
 export const whole = (pattern) => new RegExp(`^(?:${pattern})$`, "u");
 
+// Splits a text into lists of { word, start, end }. `word` is what the model reads, such as
+// "Germany" for "Ger-\nmany", and the offsets are those of the text as it was given.
 export function sentenceSplitter(rules) {
+  const plainText = rules.layout ? plainTextReader(rules.layout) : asItStands;
+  const cutRunOn = runOnCutter(rules.layout?.run_on ?? BLIND_CUTS);
   const [token, clitic] = [new RegExp(rules.token, "gu"), new RegExp(rules.clitic, "u")];
   const [terminal, closer, abbreviation] = [rules.terminal, rules.closer, rules.final_abbreviation].map(whole);
   const [continuation, blankLine] = [`^(?:${rules.continuation})`, rules.blank_line].map((p) => new RegExp(p, "u"));
@@ -30,12 +38,13 @@ export function sentenceSplitter(rules) {
     return false;
   }
 
-  return (text) => {
+  return (document) => {
+    const { text, restore } = plainText(document);
     const sentences = [];
     for (const { 0: word, index: start } of text.matchAll(token)) {
       for (const part of cut({ word, start }, fused.get(word) ?? Math.max(word.search(clitic), 0))) {
         const last = sentences.at(-1);
-        if (!last || last.length === MAX_SENTENCE_TOKENS || begins(text, last, part)) sentences.push([]);
+        if (!last || begins(text, last, part)) sentences.push([]);
         sentences.at(-1).push(part);
       }
     }
@@ -43,6 +52,22 @@ export function sentenceSplitter(rules) {
       const { word } = sentence.at(-1);
       if (abbreviation.test(word)) sentence.push(...cut(sentence.pop(), word.length - 1));
     }
-    return sentences;
+    return sentences.flatMap((sentence) => cutRunOn(sentence.map(restore)));
+  };
+}
+
+// Each piece ends at the last of the safest places in the second half of the most tokens allowed.
+function runOnCutter({ max_tokens: most, places }) {
+  const signs = places.map(finder);
+  const cuts = Array.from({ length: Math.ceil(most / 2) }, (_, step) => most - 1 - step);
+  return (tokens) => {
+    const pieces = [];
+    let first = 0;
+    const around = (cut) => tokens.slice(first + cut - 2, first + cut + 1).map(({ word }) => word).join(" ");
+    while (tokens.length - first > most) {
+      const cut = signs.reduce((found, isSafe) => found ?? cuts.find((own) => isSafe(around(own))), undefined);
+      pieces.push(tokens.slice(first, (first += cut ?? cuts[0])));
+    }
+    return [...pieces, tokens.slice(first)];
   };
 }

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import tensorflow as tf
 import tensorflow_text
 
+from tfner.export.graph_layout import byte_length, cut_run_ons, holds, plain_texts
 from tfner.languages.spaced import SplittingRules
 from tfner.text import characters
-from tfner.text.run_on import MAX_SENTENCE_TOKENS
 
 _ANY = r"[\s\S]*"
 
@@ -16,19 +16,29 @@ _ANY = r"[\s\S]*"
 class Tokens(NamedTuple):
     """One entry a token, over all the texts. Offsets count bytes."""
 
-    words: tf.Tensor
+    words: tf.Tensor  # as a model reads them, which may differ from the text at their offsets
     documents: tf.Tensor
     starts: tf.Tensor
     ends: tf.Tensor
 
 
 def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor]:
-    """The tokens, and whether each begins a sentence."""
+    """The tokens, and whether each begins a sentence, as `Language.read` has them.
+
+    The texts are valid UTF-8, and one at least has a token.
+    """
+    plain = plain_texts(texts, rules.layout)
+    (words, documents, *offsets), begins = _sentences(plain.texts, rules)
+    tokens = Tokens(words, documents, *plain.restore(texts, documents, *offsets))
+    return tokens, cut_run_ons(words, begins, rules.layout.run_on)
+
+
+def _sentences(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor]:
     pieces, starts, ends = tensorflow_text.regex_split_with_offsets(texts, rules.token, _ANY)
     tokens = Tokens(pieces.values, pieces.value_rowids(), starts.values, ends.values)
     is_gap = _is(tokens.words, f"[{characters.SPACE}{characters.INVISIBLE}]*")
     tokens = Tokens(*(tf.boolean_mask(column, ~is_gap) for column in tokens))
-    cuts = _length(tf.strings.regex_replace(tokens.words, rules.clitic, ""))
+    cuts = byte_length(tf.strings.regex_replace(tokens.words, rules.clitic, ""))
     for word, cut in rules.fused.items():
         cuts = tf.where(tf.equal(tokens.words, word), tf.constant(cut, tf.int64), cuts)
     tokens, _ = _split(texts, tokens, cuts)
@@ -36,11 +46,10 @@ def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor
     begins = _sentence_starts(texts, tokens, rules)
     ends_sentence = tf.roll(begins, -1, 0)
     lends_period = ends_sentence & _is(tokens.words, rules.final_abbreviation)
-    tokens, kept = _split(texts, tokens, _length(tokens.words) - tf.cast(lends_period, tf.int64))
-    begins = tf.boolean_mask(tf.stack([begins, tf.zeros_like(begins)], 1), kept)
-    places = tf.range(tf.size(begins))
-    firsts = tf.gather(tf.boolean_mask(places, begins), tf.cumsum(tf.cast(begins, tf.int32)) - 1)
-    return tokens, tf.equal((places - firsts) % MAX_SENTENCE_TOKENS, 0)
+    tokens, kept = _split(
+        texts, tokens, byte_length(tokens.words) - tf.cast(lends_period, tf.int64)
+    )
+    return tokens, tf.boolean_mask(tf.stack([begins, tf.zeros_like(begins)], 1), kept)
 
 
 def normalize(words: tf.Tensor) -> tf.Tensor:
@@ -61,7 +70,7 @@ def substrings(
     texts: tf.Tensor, documents: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor
 ) -> tf.Tensor:
     # From one joined string: gathering the texts would copy a document for each of its tokens.
-    bases = tf.gather(tf.cumsum(_length(texts), exclusive=True), documents)
+    bases = tf.gather(tf.cumsum(byte_length(texts), exclusive=True), documents)
     joined = tf.strings.reduce_join(texts)[None]
     return tf.strings.substr(joined, bases + starts, tf.maximum(ends - starts, 0))
 
@@ -70,16 +79,12 @@ def code_points(texts: tf.Tensor, documents: tf.Tensor, offsets: tf.Tensor) -> t
     """Byte offsets as Python counts them."""
     values = tf.io.decode_raw(tf.strings.reduce_join(texts), tf.uint8)
     counts = tf.pad(tf.cumsum(tf.cast((values < 0x80) | (values >= 0xC0), tf.int64)), [[1, 0]])
-    bases = tf.gather(tf.cumsum(_length(texts), exclusive=True), documents)
+    bases = tf.gather(tf.cumsum(byte_length(texts), exclusive=True), documents)
     return tf.gather(counts, bases + offsets) - tf.gather(counts, bases)
 
 
 def _is(words: tf.Tensor, pattern: str) -> tf.Tensor:
     return tf.strings.regex_full_match(words, pattern)
-
-
-def _length(words: tf.Tensor) -> tf.Tensor:
-    return tf.cast(tf.strings.length(words), tf.int64)
 
 
 def _split(texts: tf.Tensor, tokens: Tokens, cuts: tf.Tensor) -> tuple[Tokens, tf.Tensor]:
@@ -110,6 +115,6 @@ def _sentence_starts(texts: tf.Tensor, tokens: Tokens, rules: SplittingRules) ->
         past_closer = before(~spaced & ~is_first, steps) & follows_end
         otherwise = tf.where(before(closer, steps), past_closer, before(dotted, steps) & is_starter)
         follows_end = tf.where(before(terminal, steps), ~continues, otherwise)
-    blank = _is(gaps, f"{_ANY}(?:{rules.blank_line}){_ANY}")
-    new_line = _is(gaps, f"{_ANY}[\r\n]{_ANY}")
+    blank = holds(gaps, rules.blank_line)
+    new_line = holds(gaps, "[\r\n]")
     return is_first | blank | (new_line & is_starter) | (spaced & follows_end)

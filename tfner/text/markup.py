@@ -104,9 +104,11 @@ _LINE_MARKS = [
     Rewrite(f"(\n)([ \t]*(?:{_RULER}|{_BULLET}|{_NUMBER}))", (KEEP, BREAK)),
 ]
 
+_BARS = "|\uff5c"
 _CELLS = [
-    Rewrite("([|\u2029\uff5c])", (BREAK,)),
     Rewrite(f"([^{_WHITE}] ?)(\t[ \t]*)", (KEEP, BREAK), "\t"),
+    # A lone bar, as in a byline, is left for the model to read.
+    Rewrite(f"([{_BARS}] *)([^{_BARS} \n][^{_BARS}\n]{{0,60}})([{_BARS}])", (BREAK, KEEP, BREAK)),
     # A wide gap parts columns, or only justifies prose. The rules for lines can tell which.
     Rewrite(f"([^{_WHITE}])([ \t]{{3,}})(\\b|[^{_WHITE}])", (KEEP, "\n", KEEP), "\t|   "),
 ]

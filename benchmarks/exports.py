@@ -12,14 +12,12 @@ import tensorflow as tf
 import tfner
 from benchmarks.systems import OURS
 from benchmarks.test_sets import TEST_SETS, detokenized
+from tfner import cli
 from tfner.corpus.scoring import score
 from tfner.evaluation import entity_spans, predict_corpus
 from tfner.export import graph_tokenizer
-from tfner.export.onnx_folder import export_onnx
-from tfner.export.saved_model import export_saved_model
 from tfner.languages import get_language
 from tfner.languages.english import English
-from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
 
 
@@ -30,7 +28,7 @@ def compare_onnx(name: str, data: Path, work: Path) -> None:
     print(f"{name} Keras: F1 {100 * test_set.f1(sentences, wanted):.2f}")
     for precision in ("float32", "int8"):
         folder = work / name / precision
-        export_onnx(resolve(name), folder, int8=precision == "int8")
+        cli.main(["export", name, str(folder), "--precision", precision])
         found = predict_corpus(tfner.load(folder), sentences)
         size = sum(
             (folder / n).stat().st_size
@@ -44,7 +42,7 @@ def compare_onnx(name: str, data: Path, work: Path) -> None:
 
 
 def compare_saved_model(data: Path, work: Path) -> None:
-    export_saved_model(resolve("twinet-ontonotes"), work / "saved")
+    cli.main(["export", "twinet-ontonotes", str(work / "saved"), "--format", "saved-model"])
     model = tf.saved_model.load(str(work / "saved"))
     tagger = tfner.load("twinet-ontonotes", backend="keras", context="sentence")
     for name, test_set in TEST_SETS.items():

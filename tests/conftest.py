@@ -1,3 +1,4 @@
+import logging
 import os
 from functools import cache
 
@@ -19,6 +20,17 @@ settings.load_profile("seeded")
 def zoo():
     """`tfner.load`, but once for each model."""
     return cache(tfner.load)
+
+
+@pytest.fixture
+def log(caplog):
+    """`caplog`, which also hears tfner once a command has stopped its log from propagating."""
+    logger = logging.getLogger("tfner")
+    logger.addHandler(caplog.handler)
+    propagates, logger.propagate = logger.propagate, False
+    yield caplog
+    logger.removeHandler(caplog.handler)
+    logger.propagate = propagates and not logger.handlers
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repositories, self.private, self.large_files, self.fetched = {}, {}, {}, []
+        self.refusals = {}  # the headers of a repository's 403
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -46,6 +47,8 @@ class Handler(BaseHTTPRequestHandler):
             for line in map(json.loads, body.splitlines()):
                 if line["key"] == "file":
                     files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+                elif line["key"] == "deletedFile":
+                    del files[line["value"]["path"]]
                 elif line["key"] == "lfsFile":
                     files[line["value"]["path"]] = hub.large_files[line["value"]["oid"]]
             return self.reply({"commitUrl": f"{hub.url}/a/b/commit/{COMMIT}", "commitOid": COMMIT})
@@ -68,7 +71,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         pattern = r"(?:/api/models)?/([^/]+/[^/]+)/(revision|tree|resolve)/([^/]+)/?(.*)"
-        match = re.fullmatch(pattern, unquote(urlsplit(self.path).path))
+        path = unquote(urlsplit(self.path).path)
+        match = re.fullmatch(pattern, path) or re.fullmatch(pattern, f"{path}/revision/main")
+        if match and match[1] in self.server.refusals:
+            return self.reply({}, 403, **self.server.refusals[match[1]])
         if not match or match[1] not in self.server.repositories:
             return self.reply({}, 404, X_Error_Code="RepoNotFound")
         name, route, revision, file = match.groups()
@@ -77,9 +83,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply({}, 404, X_Error_Code="RevisionNotFound")
         digests = {path: hashlib.sha1(content).hexdigest() for path, content in files.items()}
         if route == "revision":
-            return self.reply(
-                {"id": name, "sha": COMMIT, "siblings": [{"rfilename": f} for f in files]}
-            )
+            about = {"id": name, "sha": COMMIT, "private": self.server.private.get(name, False)}
+            return self.reply(about | {"siblings": [{"rfilename": f} for f in files]})
         if route == "tree":
             return self.reply(
                 [

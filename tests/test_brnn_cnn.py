@@ -7,13 +7,14 @@ import tensorflow as tf
 from nltk import Tree
 from test_layers import assert_same_with_gradients, randomize
 
-from tfner.architectures.predictors import TreePredictor
+from tfner.architectures.tree_predictor import TreePredictor
+from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.lexicon import Lexicon
-from tfner.features.nodes import node_batch
+from tfner.features.nodes import node_batch, node_table
 from tfner.features.vectors import WordTable
-from tfner.features.words import word_batch
 from tfner.languages import get_language
 from tfner.models import BRNNCNN, Twinet
+from tfner.settings import TreeConfig
 from tfner.text.spans import Span
 from tfner.trees.binary import binarize
 
@@ -27,16 +28,15 @@ TREES = [
 ]
 TAGS = [".", "NN", "NNP", "NP", "S", "VBD", "VP"]
 TABLE = WordTable.from_vectors(["senator", "edward", "lima"], np.eye(3, dtype="float32"))
+WORDS = WordVectorPreprocessor(get_language("en"), TABLE)
 LEXICON = Lexicon([["edward kennedy"], [], ["lima"]])
 UNITS, LAYERS = 3, 2
 
 
 def featurize(trees):
-    words = word_batch(
-        [tree.leaves() for tree in trees], TABLE, get_language("en"), "capitalization"
-    )
+    words = WORDS([tree.leaves() for tree in trees], "capitalization")
     ids = {tag: number for number, tag in enumerate(TAGS, 1)}
-    nodes = node_batch(list(map(binarize, trees)), words, ids, LEXICON)
+    nodes = node_batch(node_table(list(map(binarize, trees)), ids), words, LEXICON)
     return {k: tf.constant(v) for k, v in (words.arrays | nodes.arrays).items()}, nodes.places
 
 
@@ -117,8 +117,8 @@ def test_ancestors_win():
         widths = arrays["node_spans"][:, 2] - arrays["node_spans"][:, 1]
         return {"probabilities": np.eye(3)[np.select([widths == 2, widths == 1], [1, 2], 0)]}
 
-    config = {"labels": ["PERSON", "WORD"], "node_tags": TAGS, "parser_states": False}
+    config = TreeConfig(labels=("PERSON", "WORD"), vector_size=3, node_tags=tuple(TAGS))
     phrase = TREES[0][0]
-    predictor = TreePredictor(run, config, TABLE, LEXICON, None)
+    predictor = TreePredictor(run, config.labels, config, WORDS, LEXICON, None)
     (prediction,) = predictor.predict([phrase.leaves()], [binarize(phrase)])
     assert prediction.spans == [Span(0, 1, "WORD"), Span(1, 3, "PERSON")]

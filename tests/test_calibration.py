@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tfner.models.loading import keras_run, load_networks
-from tfner.storage.folder import Resources, onnx_runs
+from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import resolve
 from tfner.train.calibration import calibrate
 from tfner.train.examples import Example

@@ -48,6 +48,19 @@ def test_publish_load_and_load_offline(hub, client):
     assert client(*TAG, "hf://ana/quiet", HF_HUB_OFFLINE="1") == TAGGED
 
 
+def test_publishing_over_a_repository(hub, client):
+    listed = b'{"xxh3_64": {"pieces.json": "0"}}'
+    stale = {"parser.npz": b"1", "pieces.json": b"2", "manifest.json": listed}
+    hub.repositories["ana/old"], hub.private["ana/old"] = stale | {"notes.md": b"mine"}, False
+    assert "is public" in client("publish", "twinet-chinese", "ana/old", fails=True)
+    assert "config.json" not in hub.repositories["ana/old"]
+    client("publish", "twinet-chinese", "ana/old", "--public")
+    assert hub.repositories["ana/old"].keys() & {*stale, "notes.md"} == {
+        "manifest.json",
+        "notes.md",
+    }
+
+
 def test_each_failure_gets_one_line(hub, client):
     hub.repositories |= {"ana/bert": {"config.json": b'{"model_type": "bert"}'}, "ana/empty": {}}
     publish = ("publish", "twinet-chinese", "ana/x")
@@ -56,6 +69,9 @@ def test_each_failure_gets_one_line(hub, client):
     assert "does not exist" in client(*TAG, "hf://ana/none", fails=True)
     assert "not a tfner model" in client(*TAG, "hf://ana/bert", fails=True)
     assert "not a tfner model" in client(*TAG, "hf://ana/empty", fails=True)
+    hub.refusals = {"ana/gated": {"X_Error_Code": "GatedRepo"}, "ana/barred": {}}
+    assert "is gated" in client(*TAG, "hf://ana/gated", fails=True)
+    assert "403" in client(*TAG, "hf://ana/barred", fails=True)
     hub.shutdown()
     hub.server_close()
     assert "Cannot reach" in client(*publish, fails=True)
@@ -69,3 +85,12 @@ def test_a_dry_run_writes_a_whole_model_with_its_card(cli, tmp_path):
     for words in ("hf://ana/trees", "not on the full OntoNotes", "non-commercial", "WORK_OF_ART"):
         assert words in card.text
     assert (tmp_path / "out" / "vectors.npy").exists()
+    assert card.data.license == "other" and card.data.license_name
+    assert "non-commercial" in (tmp_path / "out" / card.data.license_link).read_text("utf-8")
+
+
+def test_defaults_and_sizes_that_a_paper_leaves_open_are_no_departures(cli, tmp_path):
+    cli("publish", "twinet-chinese", "ana/zh", "--dry-run", "--output", tmp_path / "out")
+    departures = (tmp_path / "out" / "README.md").read_text("utf-8").partition("## Departures")[2]
+    assert "phrase_vectors" in departures
+    assert "trainable_words" not in departures and "units" not in departures

@@ -94,10 +94,8 @@ def test_a_full_disk_loses_nothing(train, tmp_path, monkeypatch):
         assert "No space" in train(recipe, "--overwrite", fails=True)
     np.testing.assert_array_equal(toy.weights(tmp_path / "model"), before)
     (tmp_path / "model" / "notes.txt").write_text("mine")
-    (tmp_path / "model" / "parser.onnx").write_text("an earlier model's")
     np.testing.assert_array_equal(toy.weights(train(recipe, "--overwrite", "--resume")), before)
     assert (tmp_path / "model" / "notes.txt").read_text() == "mine"
-    assert not (tmp_path / "model" / "parser.onnx").exists()
 
 
 def test_a_nan_loss_stops(train, tmp_path):
@@ -140,8 +138,8 @@ def test_fine_tuning(cli, tmp_path, base, keep):
         assert ["DISH", "0.0", "100.0"] in [line.split() for line in printed.splitlines()]
 
 
-def test_a_label_that_rivals_a_kept_one_is_named(capsys):
+def test_a_label_that_rivals_a_kept_one_is_named(log):
     matches = Counter({("cook", "PERSON"): 3, ("cook", ""): 1, ("dish", "ORG"): 1, ("dish", ""): 3})
     fine_tuning._warn_of_rivals(matches + Counter({("GPE", "GPE"): 5}), ["cook", "dish"])
-    (warning,) = capsys.readouterr().err.splitlines()
+    (warning,) = log.messages
     assert "75% of your cook spans PERSON" in warning

@@ -3,8 +3,10 @@ import pytest
 from helpers import write
 
 from tfner import TfnerError
+from tfner.languages import get_language
 from tfner.train.vector_files import read_vectors
 
+ENGLISH = get_language("en")
 VALUES = np.array([[0.5, -1], [2, 0.25]], "float32")
 BINARY = b"2 2\nThe " + VALUES[0].tobytes() + b"\nlima " + VALUES[1].tobytes()
 
@@ -20,7 +22,7 @@ BINARY = b"2 2\nThe " + VALUES[0].tobytes() + b"\nlima " + VALUES[1].tobytes()
 )
 def test_formats(tmp_path, name, content, words):
     (tmp_path / name).write_bytes(content)
-    table = read_vectors(tmp_path / name, words and write(tmp_path / "words.lst", words), "en")
+    table = read_vectors(tmp_path / name, words and write(tmp_path / "words.lst", words), ENGLISH)
     np.testing.assert_allclose(
         table.vectors(table.find(["the", "lima", "x"])), [*VALUES, [0, 0]], atol=0.01
     )
@@ -28,4 +30,4 @@ def test_formats(tmp_path, name, content, words):
 
 def test_a_short_row_is_placed(tmp_path):
     with pytest.raises(TfnerError, match="v.txt:2"):
-        read_vectors(write(tmp_path / "v.txt", "a 0.1 0.2\nb 0.3\n"), None, "en")
+        read_vectors(write(tmp_path / "v.txt", "a 0.1 0.2\nb 0.3\n"), None, ENGLISH)

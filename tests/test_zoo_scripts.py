@@ -20,7 +20,7 @@ RECIPES = sorted([*ROOT.glob("zoo/**/*.toml"), *ROOT.glob("benchmarks/*.toml")])
 
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_every_recipe_reads(path):
-    recipe, _ = read_recipe(path, {})
+    recipe, _ = read_recipe(path, {}, {})
     assert recipe.train and all((path.parent / name).exists() for name in recipe.lexicons)
 
 

@@ -14,7 +14,7 @@ __all__ = ["Document", "Entity", "Tagger", "TfnerError", "load"]
 
 
 def __getattr__(name: str) -> ModuleType:
-    # These two import TensorFlow, so they wait until they are asked for.
-    if name in ("layers", "models"):
+    # These import TensorFlow, so they wait until they are asked for.
+    if name in ("layers", "models", "tasks"):
         return import_module(f"tfner.{name}")
     raise AttributeError(f"module 'tfner' has no attribute {name!r}")

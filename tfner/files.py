@@ -1,16 +1,18 @@
-"""Reading users' text files, and writing files and folders whole or not at all."""
+"""Reading users' text files, and writing files whole or not at all, one writer at a time."""
 
 import codecs
 import io
 import os
 import shutil
-import tempfile
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from tfner.errors import TfnerError
+
+HIDDEN = ".tfner"  # in the name of everything that tfner keeps only while it works
+_LOCK = "lock"
 
 
 @contextmanager
@@ -34,29 +36,58 @@ def decoded(
         ) from None
 
 
-@contextmanager
-def staged(target: Path, ours: Container[str] = ()) -> Iterator[Path]:
-    """Gives a path to write a file or a folder at, which becomes `target` if all goes well.
+def scratch_folder(target: Path) -> Path:
+    """Where `target` is drafted. A folder may be a mount point, so its drafts lie inside it."""
+    beside = target.with_name(f".{target.name}{HIDDEN}")
+    return target / HIDDEN if target.is_dir() and not beside.exists() else beside
 
-    A folder that is replaced loses the names in `ours`, and keeps whatever else it held.
+
+@contextmanager
+def claimed(target: Path) -> Iterator[Path]:
+    """Locks `target` against other runs, and gives its scratch folder.
+
+    That has a fixed name, so whatever a killed run left in it is found by the next.
     """
-    target = target.absolute()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as holder:
-        draft = Path(holder, target.name)
-        yield draft
-        for path in draft.rglob("*") if draft.is_dir() else [draft]:
-            if path.is_file():
-                with path.open("r+b") as file:
-                    os.fsync(file.fileno())
-        if not (draft.is_dir() and target.is_dir()):
+    from filelock import FileLock, Timeout
+
+    scratch = scratch_folder(target)
+    lock = FileLock(scratch / _LOCK, timeout=0)
+    try:
+        scratch.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise TfnerError(
+            f"Another run is writing {target}. Wait for it, or choose another output"
+        ) from None
+    except OSError as error:
+        raise TfnerError(f"Cannot write {target}: {error.strerror}") from None
+    try:
+        yield scratch
+    finally:
+        with suppress(OSError):  # Windows cannot remove an open file
+            (scratch / _LOCK).unlink()
+        lock.release()
+        with suppress(OSError):
+            scratch.rmdir()
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Gives a path to write a file at, which replaces `target` if all goes well."""
+    target = Path(os.path.realpath(target))
+    with claimed(target) as scratch:
+        draft = scratch / f"draft{target.suffix}"
+        try:
+            draft.write_bytes(b"")
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            flush_to_disk(draft)
             draft.replace(target)
-            return
-        # No call swaps two folders. If we die between the renames, the old one is still whole.
-        previous = Path(holder).with_name(f"{Path(holder).name}.previous")
-        target.rename(previous)
-        draft.rename(target)
-        for path in list(previous.iterdir()):
-            if path.name not in ours and not (target / path.name).exists():
-                path.rename(target / path.name)
-        shutil.rmtree(previous)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -5,8 +5,7 @@ import tempfile
 
 import onnxruntime
 
-from tfner.architectures.predictors import Run
-from tfner.features import Arrays
+from tfner.features import Arrays, Run
 
 
 def onnx_run(model: bytes) -> Run:

@@ -1,43 +1,74 @@
-"""The sizes and options of each network. The defaults are the papers' architectures."""
+"""Each network's settings, which a recipe chooses, and its config, which adds the data's sizes.
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+The defaults are the papers' architectures.
+"""
 
+from typing import Annotated, Literal
 
-def bounded(default: float, low: float, high: float = float("inf")) -> Any:
-    """A number that a recipe must keep from `low` to `high`, both included."""
-    return field(default=default, metadata={"range": (low, high)})
+from msgspec import Meta
 
+from tfner.validation import Count, Rate, Record, Size
 
-@dataclass(frozen=True, kw_only=True)
-class WordSettings:
-    trainable_words: int = bounded(-1, -1)  # the first rows of the table; -1: all training words
-    trainable_rank: int = bounded(0, 0)
+WORD_VECTORS = "word-vectors"
 
 
-@dataclass(frozen=True, kw_only=True)
-class SequenceSettings(WordSettings):
-    units: int = bounded(256, 1)
-    dropout: float = bounded(0.15, 0, 0.9)
+class EncoderConfig(Record, frozen=True, kw_only=True):
+    kind: str = WORD_VECTORS  # a key of `tfner.encoders.ENCODERS`
+    options: dict[str, object] = {}  # the encoder parses these into a record of its own
+
+
+class WordSettings(Record, frozen=True, kw_only=True):
+    trainable_words: Annotated[int, Meta(ge=-1)] = -1  # the table's first rows; -1: training words
+    trainable_rank: Count = 0
+
+
+class SequenceSettings(WordSettings, frozen=True, kw_only=True):
+    units: Size = 256
+    dropout: Rate = 0.15
     feature: Literal["capitalization", "shape", "word-separation"] = "capitalization"
-    feature_size: int = bounded(16, 1)
+    feature_size: Size = 16
 
 
-@dataclass(frozen=True, kw_only=True)
-class RecurrentSettings(SequenceSettings):
-    layers: int = bounded(2, 1)
+class RecurrentSettings(SequenceSettings, frozen=True, kw_only=True):
+    layers: Size = 2
 
 
-@dataclass(frozen=True, kw_only=True)
-class TreeSettings(WordSettings):
-    units: int = bounded(350, 1)
-    layers: int = bounded(3, 1)
-    dropout: float = bounded(0.35, 0, 0.9)
+class TreeSettings(WordSettings, frozen=True, kw_only=True):
+    units: Size = 350
+    layers: Size = 3
+    dropout: Rate = 0.35
     cell: Literal["relu", "lstm"] = "relu"
-    character_filters: tuple[int, ...] = (40, 80, 120)
-    character_size: int = bounded(0, 0)  # 0: one-hot
-    word_size: int = bounded(0, 0)  # above 0: a linear bottleneck on the word embedding
+    character_filters: tuple[Size, ...] = (40, 80, 120)
+    character_size: Count = 0  # 0: one-hot
+    word_size: Count = 0  # above 0: a linear bottleneck on the word embedding
     parser_states: bool = False
 
 
-SETTINGS = {"twinet": SequenceSettings, "sequential": RecurrentSettings, "brnn-cnn": TreeSettings}
+class TwinetConfig(SequenceSettings, frozen=True, kw_only=True):
+    labels: tuple[str, ...]
+    vector_size: Size
+    encoder: EncoderConfig = EncoderConfig()
+    phrase_sizes: tuple[int, ...] = ()
+
+
+class RecurrentConfig(RecurrentSettings, frozen=True, kw_only=True):
+    labels: tuple[str, ...]
+    vector_size: Size
+    encoder: EncoderConfig = EncoderConfig()
+
+
+class ParserConfig(RecurrentConfig, frozen=True, kw_only=True):
+    pos_tags: tuple[str, ...]
+    word_chains: tuple[str, ...]
+    gap_chains: tuple[str, ...]
+
+
+class TreeConfig(TreeSettings, frozen=True, kw_only=True):
+    labels: tuple[str, ...]
+    vector_size: Size
+    encoder: EncoderConfig = EncoderConfig()
+    node_tags: tuple[str, ...]
+    state_size: Count = 0
+
+
+NetworkConfig = TwinetConfig | RecurrentConfig | TreeConfig

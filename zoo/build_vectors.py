@@ -15,6 +15,9 @@ from tfner.corpus.reading import read_corpus
 from tfner.features import Array
 from tfner.features.vectors import WordTable
 from tfner.languages import chinese, get_language
+from tfner.storage import names
+from tfner.storage.manifest import write_manifest
+from tfner.storage.tables import write_table
 from tfner.text.characters import normalize
 
 ENGLISH_WORDS = 162_000  # 300 bytes each keeps the file under 50 MB
@@ -105,8 +108,8 @@ def main() -> None:
         table = chinese_word_table(arguments.spacy_model or "zh_core_web_md")
     else:
         table = chinese_table(arguments.data)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    table.save(arguments.output)
+    write_table(table, arguments.output)
+    write_manifest(arguments.output, names.TABLE)
 
 
 if __name__ == "__main__":

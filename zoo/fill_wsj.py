@@ -8,13 +8,12 @@ where to split its hyphens and slashes. A sentence with no good match is dropped
 
 import argparse
 import re
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
-
-from tfner.files import staged
 
 Tagged = Sequence[tuple[str, str]]  # each word with its POS
 Rows = list[list[str]]
@@ -162,13 +161,16 @@ def main() -> None:
         split: Matcher(public_sentences(split)) for split in {SPLITS[p.parent.name] for p in files}
     }
     counts: Counter[str] = Counter()
-    with staged(options.output) as draft:
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=options.output.parent) as holder:
+        draft = Path(holder, "draft")
         for path in files:
             split = SPLITS[path.parent.name]
             target = draft / split / "nw" / "wsj" / path.parent.name / f"{path.stem}.gold_conll"
             target.parent.mkdir(parents=True, exist_ok=True)
             lines = fill(path, matchers[split], counts)
             target.write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
+        draft.rename(options.output)
     print(f"Filled {counts['filled']} sentences, and dropped {counts['dropped']}")
 
 

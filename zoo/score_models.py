@@ -5,15 +5,18 @@ python -m zoo.score_models DATA [NAME ...]
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 import tfner
 from benchmarks.test_sets import TEST_SETS, TestSet
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
 from tfner.storage.config import Result, read_config
-from tfner.storage.zoo import ZOO, zoo_names
+from tfner.storage.manifest import files_under, write_manifest
+from tfner.storage.names import ZOO
+from tfner.storage.zoo import zoo_names
 
 SETS = {
     "en": {name: TEST_SETS[name] for name in ("ontonotes-wsj", "worldwide")},
@@ -49,6 +52,7 @@ def main() -> None:
         config = replace(config, results=scores + from_training)
         config.write(ZOO / name)
         write_card(ZOO / name, config, name)
+        write_manifest(ZOO / name, files_under(ZOO / name))
         print(name, *(f"{result.dataset} {100 * result.value:.2f}" for result in scores))
 
 

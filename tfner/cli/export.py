@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_overwrite
 from tfner.errors import TfnerError, require_train_extra
-from tfner.storage.folder import check_target
+from tfner.storage.saving import drafting_copy
 from tfner.storage.zoo import resolve
 
 
@@ -21,16 +21,15 @@ def run(options: argparse.Namespace) -> None:
     if options.precision == "int8" and options.format != "onnx":
         raise TfnerError("--precision int8 is for --format onnx")
     source = resolve(options.model)
-    if options.folder.resolve() == source.resolve():
-        raise TfnerError(f"An export cannot replace its own model. Choose a folder beside {source}")
-    check_target(options.folder, options.overwrite)
-    require_train_extra("Exporting")
-    if options.format == "onnx":
-        from tfner.export.onnx_folder import export_onnx
+    with drafting_copy(source, options.folder, overwrite=options.overwrite) as draft:
+        require_train_extra("Exporting")
+        if options.format == "onnx":
+            from tfner.export.onnx_folder import export_onnx
 
-        export_onnx(source, options.folder, int8=options.precision == "int8")
-    else:
-        from tfner.export.saved_model import export_saved_model
+            name = options.folder.resolve().name
+            export_onnx(source, draft, name, int8=options.precision == "int8")
+        else:
+            from tfner.export.saved_model import export_saved_model
 
-        export_saved_model(source, options.folder)
+            export_saved_model(source, draft)
     print(f"Wrote {options.folder}, and checked it against Keras")

@@ -4,7 +4,8 @@ import argparse
 
 from tfner.storage.config import read_config
 from tfner.storage.folder import model_files
-from tfner.storage.zoo import DEFAULT_MODEL, ZOO, zoo_names
+from tfner.storage.names import ZOO
+from tfner.storage.zoo import DEFAULT_MODEL, zoo_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_overwrite
 from tfner.errors import TfnerError
-from tfner.storage.folder import check_target
+from tfner.storage.saving import drafting_copy
 from tfner.storage.zoo import resolve
 
 
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     parser.add_argument("repository", metavar="USER/REPO")
     parser.add_argument(
-        "--public", action="store_true", help="a new repository is otherwise private"
+        "--public", action="store_true", help="otherwise it must be private, as a new one will be"
     )
     parser.add_argument(
         "--dry-run", action="store_true", help="write the folder, and upload nothing"
@@ -31,8 +31,8 @@ def run(options: argparse.Namespace) -> None:
     repository = check_repository(options.repository)
     if options.dry_run:
         folder = options.output or Path(f"{repository.partition('/')[2]}-hub")
-        check_target(folder, options.overwrite)
-        write_repository(source, repository, folder)
+        with drafting_copy(source, folder, overwrite=options.overwrite) as draft:
+            write_repository(source, repository, draft)
         print(f"Wrote {folder}")
     else:
         publish(source, repository, public=options.public)

@@ -2,14 +2,21 @@
 
 import argparse
 import gc
+import logging
 import os
 import platform
+from contextlib import nullcontext
 from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_corpus_options, add_overwrite, corpus_options
 from tfner.errors import TfnerError, require_train_extra
-from tfner.train.job import Job, plan
+from tfner.text.characters import printable
+from tfner.train.cluster import is_chief
+from tfner.train.job import plan
 from tfner.train.recipe import Source
+from tfner.train.work_folder import WorkFolder
+
+_log = logging.getLogger(__name__)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, metavar="DIR", help="(with a recipe: trained/NAME)")
     add("--data", type=Path, default=Path(), metavar="DIR", help="where the recipe's paths start")
     add("--keep-labels", action="store_true", help="with --from, add to the model's labels")
+    add("--language", metavar="CODE", help="such as en, zh or es (by the script: en or zh)")
     add("--epochs", type=int, help="in place of the recipe's")
     add("--seed", type=int, help="in place of the recipe's")
     add("--resume", action="store_true", help="go on from the last checkpoint")
@@ -41,23 +49,31 @@ def run(options: argparse.Namespace) -> None:
             path=str(path.absolute() if path.exists() else path), **corpus_options(options)
         )
 
-    overrides = {"epochs": options.epochs, "seed": options.seed}
-    job: Job = plan(
+    def given(*keys: str) -> dict[str, object]:
+        return {key: value for key in keys if (value := getattr(options, key)) is not None}
+
+    job = plan(
         recipe_path=options.recipe,
         base=options.base,
         train=[source(path) for path in options.train],
         dev=source(options.dev) if options.dev else None,
-        training={key: value for key, value in overrides.items() if value is not None},
+        keys=given("language"),
+        training=given("epochs", "seed"),
         data=options.data,
         output=options.output,
         keep_labels=options.keep_labels,
     )
-    if job.prepare(resume=options.resume, overwrite=options.overwrite):
+    work, resume, overwrite = WorkFolder(job.output), options.resume, options.overwrite
+    if resume and not overwrite and work.is_finished():
+        _log.warning("%s is finished; there is nothing to resume", job.output)
+        return
+    with work.claim(resume=resume, overwrite=overwrite) if is_chief() else nullcontext() as output:
         require_train_extra("Training")
         # TensorFlow leaves oneDNN off on older x86 CPUs, where it still trains twice as fast.
         if platform.machine() in ("x86_64", "AMD64"):
             os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
         gc.set_threshold(200_000)  # or it walks the whole corpus again and again while reading it
-        from tfner.train.running import run_job
+        from tfner.train.run_job import run_job
 
-        run_job(job)
+        if report := run_job(job, output, resume=resume):
+            print(printable(report))

@@ -1,7 +1,7 @@
 """Tag schemes: between one tag a token and spans."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
@@ -42,8 +42,3 @@ def spans_to_tags(spans: Iterable[Span], length: int, *, mark_ends: bool = False
         if mark_ends:
             tags[end - 1] = f"{'S' if end - start == 1 else 'E'}-{label}"
     return tags
-
-
-def tag_names(labels: Sequence[str], prefixes: str = "BI") -> list[str]:
-    """O, then each label's tags: the order of a network's outputs."""
-    return ["O", *(f"{prefix}-{label}" for label in labels for prefix in prefixes)]

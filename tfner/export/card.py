@@ -3,25 +3,24 @@
 import html
 import json
 import re
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from huggingface_hub import EvalResult, ModelCardData
 
-from tfner.settings import SETTINGS
+from tfner.storage import names
 from tfner.storage.config import ModelConfig
 
-CARD_FILE = "README.md"
-_ARCHITECTURES = {
-    "brnn-cnn": "BRNN-CNN, which classifies the nodes of a constituency tree",
-    "twinet": "Twinet, twisted RNNs under a CRF",
-    "sequential": "a BiLSTM that tags each token",
-}
-_LANGUAGES = {"en": "English", "zh": "Chinese"}
-_EXAMPLES = {"en": "Maria Okafor left Lisbon on Friday.", "zh": "王小明昨天从北京飞往上海。"}
+_LICENSE_NAME = "terms-of-the-training-data"
+_PARSER_STATES = (
+    "Its parser is also trained to tag entities, and the tree network reads the parser's states. "
+    "So much of its accuracy comes from the parser's BiLSTM, and not from the tree."
+)
 
 
-def write_card(folder: Path, config: ModelConfig, name: str, address: str = "") -> None:
+def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str = "") -> None:
     """`address` is what `tfner.load` takes, if that is not the name."""
     sources = ", ".join(source.name for source in config.sources)
     scores: list[tuple[str, ...]] = [
@@ -32,29 +31,38 @@ def write_card(folder: Path, config: ModelConfig, name: str, address: str = "") 
         f"# {_plain(name)}",
         _plain(config.description or f"Trained on {sources}."),
         _plain(config.terms),
-        f"It finds named entities in {_LANGUAGES[config.language]} with "
-        f"{_ARCHITECTURES[config.architecture]}.",
+        f"It finds named entities in {_plain(config.text_rules.name)} with "
+        f"{config.architecture.summary}.",
+        _PARSER_STATES if getattr(config.network, "parser_states", False) else "",
         "## Usage",
         "With the tfner package installed:",
         f"```python\nimport tfner\n\ntagger = tfner.load({json.dumps(address or name)})\n"
-        f'print(tagger("{_EXAMPLES[config.language]}").entities)\n```',
+        f'print(tagger("{config.text_rules.example}").entities)\n```',
         "## Labels",
         _plain(", ".join(config.labels)),
         "## Scores",
         "In percent. `f1` is over exact spans and labels.",
         _table(("Data", "Split", "Metric", "Score", "Note"), scores),
         "## Training data",
-        _table(
-            ("Source", "Credit", "Terms"),
-            [(s.name, s.credit, s.terms or "not recorded") for s in config.sources],
-        ),
+        _sources(config),
         *_departures(config),
     ]
-    text = "\n\n".join(filter(None, sections)) + "\n"
-    (folder / CARD_FILE).write_text(text, "utf-8", "replace")
+    _write(folder / names.CARD, sections)
+    if config.terms:
+        heading = "# Terms of these weights"
+        _write(folder / names.LICENSE, [heading, _plain(config.terms), _sources(config)])
 
 
-def _metadata(config: ModelConfig, name: str) -> ModelCardData:
+def _write(path: Path, sections: list[str]) -> None:
+    path.write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
+
+
+def _sources(config: ModelConfig[Any]) -> str:
+    rows = [(s.name, s.credit, s.terms or "not recorded") for s in config.sources]
+    return _table(("Source", "Credit", "Terms"), rows)
+
+
+def _metadata(config: ModelConfig[Any], name: str) -> ModelCardData:
     results = [
         EvalResult(
             task_type="token-classification",
@@ -70,8 +78,10 @@ def _metadata(config: ModelConfig, name: str) -> ModelCardData:
         language=config.language,
         library_name="tfner",
         license="other" if config.terms else None,
+        license_name=_LICENSE_NAME if config.terms else None,
+        license_link=names.LICENSE if config.terms else None,
         pipeline_tag="token-classification",
-        tags=["named-entity-recognition", "onnx", "keras", config.architecture],
+        tags=["named-entity-recognition", "onnx", "keras", config.architecture.name],
         model_name=name,
         eval_results=results or None,
     )
@@ -83,20 +93,21 @@ def _plain(text: str) -> str:
     return re.sub(r"[\\`*\[\]|#~$]|(?<!\w)_|_(?!\w)|^[-+=]", r"\\\g<0>", escaped)
 
 
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
     lines = [header, ("---",) * len(header), *(map(_plain, row) for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _departures(config: ModelConfig) -> list[str]:
-    published = json.loads(json.dumps(asdict(SETTINGS[config.architecture]())))
-    if config.language == "zh":
-        published["feature"] = "word-separation"
-    own = json.loads(json.dumps(config.network))
-    rows: list[tuple[str, ...]] = [
+def _departures(config: ModelConfig[Any]) -> list[str]:
+    own, published = map(msgspec.to_builtins, (config.network, config.architecture.settings()))
+    if "feature" in published:
+        published["feature"] = config.text_rules.features[0]
+    if config.trains_all_words:
+        del published["trainable_words"]
+    rows = [
         (key, json.dumps(own[key]), "all training words" if value == -1 else json.dumps(value))
         for key, value in published.items()
-        if own.get(key, value) != value
+        if own[key] != value and key not in config.architecture.left_open
     ]
     if own.get("phrase_sizes"):
         rows.append(("phrase_vectors", "vectors of the words that cover a character", "none"))

@@ -1,65 +1,95 @@
-"""Compares an exported network with the Keras one, since a converter can be silently wrong."""
+"""Compares an exported network with the Keras one, since a converter can be silently wrong.
 
-from collections.abc import Mapping
+Keras runs on the CPU here. A GPU multiplies in TF32, which is less exact than any export.
+"""
+
+from collections.abc import Mapping, Set
 
 import numpy as np
+import tensorflow as tf
 from nltk import Tree
 
-from tfner.architectures.predictors import Run
-from tfner.corpus.schemes import tag_names
 from tfner.errors import TfnerError
-from tfner.features import Array, Arrays
-from tfner.languages import get_language
-from tfner.models.loading import keras_run
+from tfner.features import Array, Arrays, Run
+from tfner.features.tags import tag_names
+from tfner.models.loading import keras_run, members
 from tfner.models.network import Network
-from tfner.models.twinet import Twinet
-from tfner.storage.folder import Resources
+from tfner.resources import Resources
 from tfner.trees.binary import binarize
 
-_EXACT_NATS = 25  # how far the best path may lie below the best emissions
+_EXACT_NATS = 25  # how far a CRF's best path may lie below the best emissions
+
+
+class ExportError(TfnerError):
+    """An exported graph does not give what its Keras network gives."""
+
+
+def cpu_run(network: Network) -> Run:
+    with tf.device("CPU:0"):
+        run = keras_run(network)
+
+    def on_cpu(arrays: Arrays) -> Arrays:
+        with tf.device("CPU:0"):
+            return run(arrays)
+
+    return on_cpu
 
 
 def check_runs(
     resources: Resources, networks: Mapping[str, Network], runs: Mapping[str, Run], *, int8: bool
 ) -> None:
-    """Tags the samples as one padded batch, giving both sides the same inputs."""
+    """Tags the samples as one padded batch, giving both sides of each network the same inputs."""
+    references: dict[str, Arrays] = {}
 
     def compared(stem: str) -> Run:
-        reference = keras_run(networks[stem])
-
         def run(arrays: Arrays) -> Arrays:
-            expected, actual = reference(arrays), runs[stem](arrays)
-            _check_outputs(stem, networks[stem], arrays, expected, actual, int8=int8)
+            references[stem] = expected = cpu_run(networks[stem])(arrays)
+            _check_outputs(stem, networks[stem], arrays, expected, runs[stem](arrays), int8=int8)
             return expected
 
         return run
 
-    sentences = get_language(resources.config.language).sample_tokens()
+    sentences = resources.config.text_rules.sample_tokens()
     flat = (Tree("S", [Tree("NN", [token]) for token in tokens]) for tokens in sentences)
     trees = [None if resources.config.parser else binarize(tree) for tree in flat]
-    resources.predictor({stem: compared(stem) for stem in networks}).predict(sentences, trees)
+
+    def entities(own_runs: Mapping[str, Run]) -> set[tuple[object, ...]]:
+        found = resources.predictor(own_runs).predict(sentences, trees)
+        return {(row, *span) for row, prediction in enumerate(found) for span in prediction.spans}
+
+    expected = entities({stem: compared(stem) for stem in networks})
+    actual = entities({"parser": lambda _: references["parser"], "tagger": runs["tagger"]})
+    check_entities(expected, actual, int8=int8)
+
+
+def check_entities(expected: Set[object], actual: Set[object], *, int8: bool = False) -> None:
+    # A near tie may fall either way, and changes two entities when it does.
+    if len(expected ^ actual) > 2 + (0.2 if int8 else 0.02) * len(expected):
+        raise ExportError(
+            f"The export differs from Keras: it finds {len(actual)} entities in the sample texts, "
+            f"and only {len(expected & actual)} are among Keras' {len(expected)}"
+        )
 
 
 def check_close(name: str, expected: Array, actual: Array, *, int8: bool = False) -> None:
-    # A near tie may fall either way, so a few values are allowed to differ.
+    """Each row, which is a token or a node, counts once. A few may differ, for near ties."""
     tolerance, share = (0.1, 0.9) if int8 else (1e-3, 0.99)
-    if expected.dtype.kind == "f":
-        agreeing = np.isclose(expected, actual, rtol=tolerance, atol=tolerance).mean()
-    else:
-        agreeing = (expected == actual).mean()
+    if expected.dtype.kind != "f":
+        tolerance = 0
+    close = np.isclose(expected, actual, rtol=tolerance, atol=tolerance)
+    # Most probabilities are near 0 whatever a graph does, so all of a node's must agree.
+    agreeing = (close.all(axis=1) if name.endswith("probabilities") else close).mean()
     if not agreeing >= share:
-        raise TfnerError(
-            f"The export differs from Keras: only {agreeing:.0%} of {name} agree. Nothing was saved"
-        )
+        raise ExportError(f"The export differs from Keras: only {agreeing:.0%} of {name} agree")
 
 
 def check_token_run(
     resources: Resources, network: Network, run: Run, *, int8: bool = False
 ) -> None:
-    """For a Twinet that takes padded token strings and gives tag names."""
-    sentences = get_language(resources.config.language).sample_tokens()
-    reference = keras_run(network)
-    arrays = resources.predictor({"tagger": reference}).featurize(sentences).arrays
+    """For a sequence model that takes padded token strings and gives tag names."""
+    sentences = resources.config.text_rules.sample_tokens()
+    reference = cpu_run(network)
+    arrays = resources.predictor({"tagger": reference}).preprocess(sentences).arrays
     width = arrays["words"].shape[1]
     tokens = np.array([words + [""] * (width - len(words)) for words in sentences], object)
     actual = run({"tokens": tokens, "word_separation": arrays["classes"]})
@@ -74,14 +104,20 @@ def _check_outputs(
     present = np.arange(arrays["words"].shape[1]) < arrays["lengths"][:, None]
     for name, values in expected.items():
         kept = np.ones(len(values), bool) if name == "probabilities" else present
-        if name == "scores" and isinstance(network, Twinet):
-            kept = present & _scores_are_exact(network, arrays, expected["tags"], present)[:, None]
+        if name == "scores":
+            kept = present & _scores_are_exact(network, arrays, present)[:, None]
         if kept.any():
             check_close(f"{what} {name}", values[kept], actual[name][kept], int8=int8)
 
 
-def _scores_are_exact(network: Twinet, arrays: Arrays, tags: Array, present: Array) -> Array:
+def _scores_are_exact(tagger: Network, arrays: Arrays, present: Array) -> Array:
     """By sentence. A net trained on a few short sentences can blow up past float32's range."""
-    emissions = np.asarray(network(arrays), np.float32)
-    on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
-    return ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS
+    is_exact = np.ones(len(present), bool)
+    for network in members(tagger):
+        if crf := getattr(network, "crf", None):
+            with tf.device("CPU:0"):
+                emissions = np.asarray(network(arrays), np.float32)
+                tags = np.asarray(crf.decode(emissions, present)[0])
+            on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
+            is_exact &= ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS
+    return is_exact

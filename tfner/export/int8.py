@@ -3,28 +3,30 @@
 Activations stay float32: one scale for a whole batch would make a result depend on its batch.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from tfner.export.graph import Builder
 from tfner.features import Array
+from tfner.layers.onnx_builder import Builder
 
 _FEWEST_VALUES = 1024
 
 
-def quantize(graph: onnx.GraphProto, tag_count: int) -> None:
+def quantize(graph: onnx.GraphProto, tag_counts: Sequence[int]) -> None:
     """The CRF's tables stay exact: they span many orders of magnitude."""
-    table_shape = (tag_count + 1,) * 2  # see native_crf.Tables
+    table_shapes = [(count + 1,) * 2 for count in tag_counts]  # see chain_onnx.Tables
     for node in graph.node:
         for attribute in node.attribute:
             if attribute.HasField("g"):
-                quantize(attribute.g, tag_count)
+                quantize(attribute.g, tag_counts)
     b = Builder(f"int8_{graph.name}")
     for tensor in graph.initializer:
         values = numpy_helper.to_array(tensor)
         is_matrix = values.dtype == np.float32 and values.ndim > 1 and values.size >= _FEWEST_VALUES
-        if not is_matrix or values.squeeze().shape == table_shape:
+        if not is_matrix or values.squeeze().shape in table_shapes:
             b.constants.append(tensor)
             continue
         _, steps, scales = min((_rounded(values, axis) for axis in (-1, -2)), key=lambda r: r[0])

@@ -5,7 +5,7 @@ import logging
 import onnx
 import tf2onnx
 
-from tfner.export.native import PLACEHOLDER, Substitutes
+from tfner.layers.onnx_form import PLACEHOLDER, collecting_forms, replace_placeholders
 from tfner.models.network import Network
 
 OPSET = 18
@@ -13,15 +13,14 @@ OPSET = 18
 
 def to_onnx(network: Network) -> onnx.ModelProto:
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
-    substitutes = Substitutes()
-    with substitutes.within(network):
+    with collecting_forms() as forms:
         model, _ = tf2onnx.convert.from_function(
             network.inference_function(),
             network.input_specs(),
             opset=OPSET,
             custom_ops={PLACEHOLDER: "tfner"},
         )
-    substitutes.swap(model.graph)
+    replace_placeholders(model.graph, forms)
     model.ClearField("opset_import")
     model.opset_import.append(onnx.helper.make_opsetid("", OPSET))
     # tf2onnx writes a file even when it fails to convert an operator.

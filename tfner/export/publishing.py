@@ -9,9 +9,9 @@ from huggingface_hub.utils import validate_repo_id
 from tfner.errors import TfnerError
 from tfner.export.card import write_card
 from tfner.export.portable import copy_model
-from tfner.files import staged
-from tfner.storage.folder import WRITTEN_NAMES
+from tfner.storage import names
 from tfner.storage.hub import hub_errors
+from tfner.storage.manifest import MANIFEST_FILE, files_under, read_manifest, write_manifest
 from tfner.tagging.loading import load
 
 
@@ -24,12 +24,11 @@ def check_repository(repository: str) -> str:
     return repository
 
 
-def write_repository(source: Path, repository: str, target: Path) -> None:
+def write_repository(source: Path, repository: str, folder: Path) -> None:
     """Only the model's own files: logs, recipes and anything else in its folder stay private."""
     load(source)
-    with staged(target, WRITTEN_NAMES) as draft:
-        config = copy_model(source, draft)
-        write_card(draft, config, repository.partition("/")[2], f"hf://{repository}")
+    config = copy_model(source, folder)
+    write_card(folder, config, repository.partition("/")[2], f"hf://{repository}")
 
 
 def publish(source: Path, repository: str, *, public: bool) -> None:
@@ -38,10 +37,37 @@ def publish(source: Path, repository: str, *, public: bool) -> None:
             "Publishing needs a Hugging Face token. Run hf auth login, or set HF_TOKEN"
         )
     with tempfile.TemporaryDirectory() as holder:
-        folder = Path(holder, "model")
+        folder = Path(holder)
         write_repository(source, repository, folder)
+        write_manifest(folder, files_under(folder))
         with hub_errors(repository):
-            huggingface_hub.create_repo(repository, private=not public, exist_ok=True)
-            huggingface_hub.upload_folder(
-                repo_id=repository, folder_path=folder, commit_message="Upload with tfner"
-            )
+            _upload(folder, repository, public=public)
+
+
+def _upload(folder: Path, repository: str, *, public: bool) -> None:
+    huggingface_hub.create_repo(repository, private=not public, exist_ok=True)
+    # `private` is ignored for a repository that already exists.
+    info = huggingface_hub.model_info(repository)
+    if not public and not info.private:
+        raise TfnerError(
+            f"{repository} is public. Pass --public to publish there, or choose another name"
+        )
+    new = files_under(folder)
+    present = {sibling.rfilename for sibling in info.siblings or ()}
+    stale = (present & _model_files(repository, present, info.sha)) - set(new)
+    operations: list[huggingface_hub.CommitOperation] = [
+        *(huggingface_hub.CommitOperationDelete(name) for name in sorted(stale)),
+        *(huggingface_hub.CommitOperationAdd(name, folder / name) for name in new),
+    ]
+    huggingface_hub.create_commit(repository, operations, commit_message="Upload with tfner")
+
+
+def _model_files(repository: str, present: set[str], commit: str | None) -> set[str]:
+    """The names that tfner wrote for the model that is there now."""
+    if MANIFEST_FILE not in present:
+        return set(names.FORMAT_1)
+    with tempfile.TemporaryDirectory() as holder:
+        huggingface_hub.hf_hub_download(
+            repository, MANIFEST_FILE, revision=commit, local_dir=holder
+        )
+        return {*names.FORMAT_1, *(read_manifest(Path(holder)) or ())}

@@ -8,33 +8,30 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfner.architectures.predictors import Run
-from tfner.errors import MissingExtraError, TfnerError
-from tfner.export.checking import check_runs, check_token_run
-from tfner.export.portable import copy_model
-from tfner.export.serving import ChineseServing, EnglishServing
-from tfner.features import Arrays
-from tfner.features.vectors import TABLE_FILES
-from tfner.files import staged
-from tfner.languages import get_language
-from tfner.models.loading import keras_run, load_networks
+from tfner.errors import MissingExtraError
+from tfner.export.checking import check_entities, check_runs, check_token_run, cpu_run
+from tfner.export.portable import copy_model, takes_tokens
+from tfner.export.serving import CharacterServing, TextServing
+from tfner.features import Arrays, Run
+from tfner.features.classes import CLASS_PATTERNS
+from tfner.models.loading import load_networks
 from tfner.models.network import Network
-from tfner.storage.folder import WRITTEN_NAMES, Resources
+from tfner.resources import Resources
+from tfner.storage import names
 from tfner.tagging.tagger import Tagger
 
 
-def export_saved_model(source: Path, target: Path) -> None:
+def export_saved_model(source: Path, folder: Path) -> None:
+    """Fills an empty folder."""
     resources = Resources.read(source)
-    config = resources.config
-    networks = load_networks(source, config)
-    with staged(target, WRITTEN_NAMES) as draft:
-        if config.architecture == "brnn-cnn":
-            copy_model(source, draft, without=(".onnx", ".npz"))
-            _export_networks(draft, resources, networks)
-        else:
-            copy_model(source, draft, without=(".onnx", ".npz", *TABLE_FILES))
-            export = _export_chinese if config.language == "zh" else _export_english
-            export(draft, resources, networks["tagger"])
+    networks = load_networks(source, resources.config)
+    if takes_tokens(resources):
+        copy_model(source, folder, without=(".onnx", ".npz", *names.TABLE))
+        reads_text = resources.config.network.feature in CLASS_PATTERNS
+        (_export_text if reads_text else _export_characters)(folder, resources, networks["tagger"])
+    else:
+        copy_model(source, folder, without=(".onnx", ".npz"))
+        _export_networks(folder, resources, networks)
 
 
 def _save_and_load(folder: Path, module: tf.Module, signatures: dict[str, Any]) -> dict[str, Run]:
@@ -47,7 +44,8 @@ def _save_and_load(folder: Path, module: tf.Module, signatures: dict[str, Any]) 
             inputs = {
                 key: tf.constant(arrays[key]) for key in signature.structured_input_signature[1]
             }
-            return {key: value.numpy() for key, value in signature(**inputs).items()}
+            with tf.device("CPU:0"):
+                return {key: value.numpy() for key, value in signature(**inputs).items()}
 
         return run
 
@@ -61,8 +59,8 @@ def _export_networks(folder: Path, resources: Resources, networks: Mapping[str, 
     check_runs(resources, networks, _save_and_load(folder, module, signatures), int8=False)
 
 
-def _export_chinese(folder: Path, resources: Resources, network: Network) -> None:
-    module = ChineseServing(network, resources)
+def _export_characters(folder: Path, resources: Resources, network: Network) -> None:
+    module = CharacterServing(network, resources)
     (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
 
     def run(inputs: Arrays) -> Arrays:
@@ -72,22 +70,21 @@ def _export_chinese(folder: Path, resources: Resources, network: Network) -> Non
     check_token_run(resources, network, run)
 
 
-def _export_english(folder: Path, resources: Resources, network: Network) -> None:
+def _export_text(folder: Path, resources: Resources, network: Network) -> None:
     if not find_spec("tensorflow_text"):
         raise MissingExtraError(
-            'An English SavedModel needs tensorflow-text: pip install ".[train]". '
+            'A SavedModel for raw text needs tensorflow-text: pip install ".[train]". '
             "It has no build for Windows or Intel Macs; export ONNX there"
         )
-    module = EnglishServing(network, resources)
+    module = TextServing(network, resources)
     (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
-    texts = get_language("en").sample_texts()
+    texts = resources.config.text_rules.sample_texts()
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
-    tagger = Tagger(resources.config, resources.predictor({"tagger": keras_run(network)}), 1, None)
+    tagger = Tagger(resources.config, resources.predictor({"tagger": cpu_run(network)}), 1, None)
     expected = {
         (number, entity.start, entity.end, entity.label.encode())
         for number, document in enumerate(tagger.pipe(texts))
         for entity in document.entities
     }
-    if len(actual ^ expected) > 0.02 * len(expected):
-        raise TfnerError("The SavedModel's entities differ from Keras'. Nothing was saved")
+    check_entities(expected, actual)

@@ -4,11 +4,13 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfner.corpus.schemes import tag_names
-from tfner.export.spellings import chinese_rows
+from tfner.export.spellings import character_rows
 from tfner.features.classes import CLASS_PATTERNS
-from tfner.models.network import Network, Tensors
-from tfner.storage.folder import Resources
+from tfner.features.tags import label_places, tag_names
+from tfner.layers.word_encoder import Tensors
+from tfner.models.decoding import entity_edges
+from tfner.models.network import Network
+from tfner.resources import Resources
 
 _SENTENCES_AT_ONCE = 64
 
@@ -40,9 +42,11 @@ class Serving(tf.Module):
         )
 
 
-class ChineseServing(Serving):
+class CharacterServing(Serving):
     def __init__(self, network: Network, resources: Resources) -> None:
-        super().__init__(network, resources, chinese_rows(resources.table))
+        super().__init__(
+            network, resources, character_rows(resources.table, resources.config.text_rules)
+        )
 
     @tf.function(
         input_signature=[
@@ -59,16 +63,16 @@ class ChineseServing(Serving):
         return {"tags": tags, "scores": outputs["scores"]}
 
 
-class EnglishServing(Serving):
+class TextServing(Serving):
     def __init__(self, network: Network, resources: Resources) -> None:
         rows = {word: row for row, word in enumerate(resources.table.words)}
         super().__init__(network, resources, rows)
         self._language: Any = resources.config.text_rules
-        self._feature = resources.config.network["feature"]
+        self._feature = resources.config.network.feature
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
     def serve(self, texts: tf.Tensor) -> Tensors:
-        from tfner.export import graph_tokenizer as text  # only English needs tensorflow-text
+        from tfner.export import graph_tokenizer as text  # only this class needs tensorflow-text
 
         # One more text, so that no tensor is ever empty. Its entities are dropped.
         count = tf.size(texts, tf.int64)
@@ -83,11 +87,7 @@ class EnglishServing(Serving):
         classes = tf.argmax(tf.cast(tf.stack(matches), tf.int32), 0, tf.int32)
         tags, scores = self._tag_sentences(tf.gather(tf.stack([rows, classes], 1), places), begins)
 
-        before = tf.roll(tags, 1, 0)
-        continues = ~begins & (before > 0) & tf.equal(tags, (before + 1) // 2 * 2)
-        inside = (tags > 0) & (tokens.documents < count)
-        firsts = tf.where(inside & ~continues)[:, 0]
-        lasts = tf.where(inside & ~tf.roll(continues, -1, 0))[:, 0]
+        firsts, lasts = entity_edges(tf.where(tokens.documents < count, tags, 0), begins)
         documents = tf.gather(tokens.documents, firsts)
         starts, ends = tf.gather(tokens.starts, firsts), tf.gather(tokens.ends, lasts)
         return {
@@ -95,7 +95,7 @@ class EnglishServing(Serving):
             "start": text.code_points(texts, documents, starts),
             "end": text.code_points(texts, documents, ends),
             "text": text.substrings(texts, documents, starts, ends),
-            "label": tf.gather(self._labels, (tf.gather(tags, firsts) - 1) // 2),
+            "label": tf.gather(self._labels, label_places(tf.gather(tags, firsts))),
             "score": tf.gather(scores, firsts),
         }
 

@@ -4,13 +4,12 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from tfner.corpus.schemes import tag_names
 from tfner.export import spellings
-from tfner.export.graph import Builder
 from tfner.features.classes import CLASS_PATTERNS
-from tfner.storage.folder import Resources
+from tfner.features.tags import tag_names
+from tfner.layers.onnx_builder import Builder
+from tfner.resources import Resources
 
-SINGLE_FILE = "tokens-to-tags.onnx"
 _ML = "ai.onnx.ml"
 _EMPTY = np.array("", object)
 
@@ -23,13 +22,14 @@ def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProt
     inputs = [_per_token("tokens", TensorProto.STRING)]
     shape, tokens = b.Shape("tokens"), b.Reshape("tokens", [-1])
     present = b.Not(b.Equal("tokens", _EMPTY))
-    if config.language == "zh":
+    if config.network.feature not in CLASS_PATTERNS:
         inputs.append(_per_token("word_separation", TensorProto.INT32))
-        classes, rows = "word_separation", _look_up(b, tokens, spellings.chinese_rows(table))
+        classes = "word_separation"
+        rows = _look_up(b, tokens, spellings.character_rows(table, config.text_rules))
     else:
-        classes, keys = _english(b, tokens, config.network["feature"])
+        classes, keys = _classes_and_keys(b, tokens, config.network.feature)
         classes = _int32(b, b.Reshape(classes, shape))
-        rows = _look_up(b, keys, spellings.english_rows(table))
+        rows = _look_up(b, keys, spellings.word_rows(table))
     values = b.Cast(b.Gather(table.values, rows), to=TensorProto.FLOAT)
     arrays = {
         "vectors": b.Mul(values, b.Gather(table.scales[:, None], rows)),
@@ -71,9 +71,8 @@ def _look_up(b: Builder, keys: str, rows: dict[str, int]) -> str:
     return b.LabelEncoder(keys, domain=_ML, default_int64=0, **pairs)
 
 
-def _english(b: Builder, tokens: str, feature: str) -> tuple[str, str]:
-    """Each token's class, and its key in the table."""
-    aliases = spellings.english_aliases()
+def _classes_and_keys(b: Builder, tokens: str, feature: str) -> tuple[str, str]:
+    aliases = spellings.word_aliases()
     pairs = {"keys_strings": list(aliases), "values_strings": list(aliases.values())}
     aliased = b.LabelEncoder(tokens, domain=_ML, default_string="", **pairs)
     words = b.Where(b.Equal(aliased, _EMPTY), tokens, aliased)

@@ -1,7 +1,7 @@
 """Normalization as look-up tables, for graphs that cannot run our Python."""
 
 from tfner.features.vectors import WordTable
-from tfner.languages import chinese
+from tfner.languages import Language
 from tfner.text.characters import TOKEN_ALIASES, normalize
 
 _CLITICS = ("s", "d", "m", "re", "ve", "ll", "em", "til")
@@ -11,21 +11,21 @@ def _characters(limit: int) -> list[str]:
     return [chr(point) for point in range(0x21, limit) if not 0xD800 <= point < 0xE000]
 
 
-def chinese_rows(table: WordTable) -> dict[str, int]:
+def character_rows(table: WordTable, language: Language) -> dict[str, int]:
     """The row of every character that folds to a known one."""
     characters = _characters(0x32400)
-    rows = table.find(map(chinese.fold, characters)).tolist()
+    rows = table.find(map(language.key, characters)).tolist()
     return {character: row for character, row in zip(characters, rows, strict=True) if row}
 
 
-def english_aliases() -> dict[str, str]:
+def word_aliases() -> dict[str, str]:
     """Whole tokens that normalize to another: quotes, brackets, dashes and curly clitics."""
     clitics = [*(f"\u2019{ending}" for ending in _CLITICS), "n\u2019t"]
     tokens = [*TOKEN_ALIASES, *clitics, *map(str.upper, clitics), *_characters(0x10000)]
     return {token: normalize(token) for token in tokens if normalize(token) not in (token, "")}
 
 
-def english_rows(table: WordTable) -> dict[str, int]:
+def word_rows(table: WordTable) -> dict[str, int]:
     """Rows by spelling with only A to Z lower-cased, which is all that ONNX can do everywhere."""
     rows = {word: row for row, word in enumerate(table.words) if word}
     for word, row in list(rows.items()):

@@ -1,5 +1,6 @@
 """Vocabularies, vectors and lexicons; sentences to the arrays that the networks read."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,3 +10,4 @@ FEATURES_VERSION = 1
 
 Array = np.ndarray[Any, Any]
 Arrays = dict[str, Array]
+Run = Callable[[Arrays], Arrays]  # a network, on any back end

@@ -1,15 +1,11 @@
 """The table of pretrained word vectors, held as int8 with a scale a row."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tfner.features import Array
 from tfner.text.characters import strip_accents
-
-WORDS_FILE, VALUES_FILE, SCALES_FILE = TABLE_FILES = ("words.txt", "vectors.npy", "scales.npy")
 
 
 class WordTable:
@@ -28,11 +24,9 @@ class WordTable:
         values = np.rint(vectors / np.maximum(scales, 1e-30)[:, None]).astype(np.int8)
         return cls(["", *words], values, scales)
 
-    @staticmethod
-    def read_part(path: Path) -> Any:
-        if path.name == WORDS_FILE:
-            return path.read_bytes().decode("utf-8", "surrogatepass").split("\n")
-        return np.asarray(np.load(path, mmap_mode="r"))
+    @classmethod
+    def blank(cls, size: int) -> "WordTable":
+        return cls([""], np.zeros((1, size), np.int8), np.zeros(1, np.float32))
 
     @property
     def size(self) -> int:
@@ -47,14 +41,6 @@ class WordTable:
             for part in (self.values, self.scales)
         )
         return WordTable(["", *words, *self.words[1:]], values, scales)
-
-    def equals(self, other: "WordTable") -> bool:
-        return self.words == other.words and np.array_equal(self.values, other.values)
-
-    def save(self, folder: Path) -> None:
-        (folder / WORDS_FILE).write_bytes("\n".join(self.words).encode("utf-8", "surrogatepass"))
-        np.save(folder / VALUES_FILE, self.values)
-        np.save(folder / SCALES_FILE, self.scales)
 
     def find(self, keys: Iterable[str]) -> Array:
         """The rows of lower-cased, normalized words. Accents are dropped only if that helps."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tfner.features import Array, Arrays
-from tfner.features.vectors import WordTable
 from tfner.languages import Language
 from tfner.text.characters import strip_accents
 
@@ -18,28 +17,19 @@ _SYMBOLS = np.array([0, 1, 2, *[3] * 29, *range(4, ALPHABET_SIZE), 3], np.int32)
 
 
 class WordBatch(NamedTuple):
-    # vectors [distinct, size], rows [distinct], words and classes [sentence, token], lengths
+    # `words` and `classes`, [sentence, token]; `lengths`; and what the encoder reads
     arrays: Arrays
-    distinct: list[str]  # normalized, with their case
+    spellings: list[str]  # of the words that `words` points to: normalized, with their case
 
 
-def word_batch(
-    sentences: Sequence[Sequence[str]], table: WordTable, language: Language, feature: str
-) -> WordBatch:
+def word_batch(sentences: Sequence[Sequence[str]], language: Language, feature: str) -> WordBatch:
     tokens = list(chain.from_iterable(sentences))
     places = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
-    flat = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
+    words = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
     lengths = np.array([len(sentence) for sentence in sentences], np.int32)
     distinct = list(map(language.spelling, places))
-    rows = table.find(map(str.lower, distinct))
-    classes = language.word_classes(feature, distinct, flat, lengths)
-    arrays = {
-        "vectors": table.vectors(rows),
-        "rows": rows,
-        "words": pad(flat, lengths),
-        "classes": pad(classes, lengths),
-        "lengths": lengths,
-    }
+    classes = language.word_classes(feature, distinct, words, lengths)
+    arrays = {"words": pad(words, lengths), "classes": pad(classes, lengths), "lengths": lengths}
     return WordBatch(arrays, distinct)
 
 
@@ -51,7 +41,7 @@ def pad(flat: Array | Sequence[int], lengths: Array, filler: int = 0) -> Array:
     return padded
 
 
-def spellings(words: Sequence[str]) -> Array:
+def symbols(words: Sequence[str]) -> Array:
     """[word, SPELLING_LENGTH] symbols: a start mark, the first characters and an end mark."""
     marked = [f"\x01{strip_accents(word[: SPELLING_LENGTH - 2])}\x02" for word in words]
     points = np.array(marked, f"U{SPELLING_LENGTH}").view(np.uint32).reshape(len(words), -1)

@@ -34,6 +34,16 @@ def get_language(code: str, tokenizer_version: int | None = None) -> Language:
     return language
 
 
+def language_of_script(script: str) -> Language:
+    """The first language with rules of its own that is written so, or else the first of all."""
+    own = [get_language(code) for code, _ in _LANGUAGES if code != _ANY_OTHER]
+    return next((language for language in own if language.script == script), own[0])
+
+
+def zoo_vector_names() -> set[str]:
+    return {get_language(code).zoo_vectors for code, _ in _LANGUAGES if code != _ANY_OTHER}
+
+
 def standard_code(text: str) -> str:
     """The shortest ISO 639 code for what a user typed: es for ES, spa, es-MX or Spanish."""
     if (text, 1) in _LANGUAGES and text != _ANY_OTHER:

@@ -34,6 +34,7 @@ class Language(ABC):
     separator = " "  # between a caller's tokens. With none, they are joined and split again
     script = ""  # as `main_script` names it; none if the language may have any
     features: tuple[str, ...]  # the sets of word classes that a network may read; the default first
+    has_head_rules = False  # for its phrases, which a tree network needs
     zoo_vectors = ""  # the zoo folder whose word table a new model starts from
     example = "…"  # for a model's card
     samples_file = "samples-en.txt"

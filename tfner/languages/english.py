@@ -107,6 +107,7 @@ _LAYOUT = Layout(
 class English(SpacedLanguage):
     name = "English"
     script = "Latin"
+    has_head_rules = True
     zoo_vectors = "glove-english"
     example = "Maria Okafor left Lisbon on Friday."
     rules = SplittingRules(

@@ -6,7 +6,11 @@ TensorFlow's fused BlockLSTMV2 will not do: its gradient reads the gates in the 
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
+
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_form
 
 
 class BiLSTM(keras.layers.Layer):
@@ -29,9 +33,26 @@ class BiLSTM(keras.layers.Layer):
         ]
 
     def call(self, inputs: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-        return self._run(inputs, lengths)
+        shape = [None, None, 2 * self.units]
+        return either_form(self._in_tensorflow, self._in_onnx, [inputs, lengths], shape)
 
-    def _run(self, inputs: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    def _in_onnx(self, b: Builder, inputs: str, lengths: str) -> str:
+        units = self.units
+        order = np.arange(4 * units).reshape(4, -1)[[0, 3, 1, 2]].ravel()  # ONNX's i, o, f, c
+        kernels = np.array(self.kernels).transpose(0, 2, 1)[:, order]
+        biases = np.array(self.biases)[:, order]
+        states = b.LSTM(
+            b.Transpose(inputs, perm=[1, 0, 2]),
+            kernels[..., :-units],
+            kernels[..., -units:],
+            np.concatenate([biases, 0 * biases], axis=1),
+            lengths,
+            direction="bidirectional",
+            hidden_size=units,
+        )
+        return b.Reshape(b.Transpose(states, perm=[2, 0, 1, 3]), [0, 0, -1])
+
+    def _in_tensorflow(self, inputs: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         steps = tf.transpose(inputs, [1, 0, 2])  # [time, batch, features]
         flat = tf.reshape(steps, [-1, inputs.shape[-1]])
         shape = [tf.shape(steps)[0], tf.shape(steps)[1], 4 * self.units]
@@ -53,28 +74,39 @@ def _recur(projected: tf.Tensor, recurrent: tf.Tensor, present: tf.Tensor, backw
     def recur(projected: tf.Tensor, recurrent: tf.Tensor) -> Any:
         def advance(state: Any, step: Any) -> Any:
             hidden, before = state[:2]
-            admit, keep, candidate, emit = tf.split(step[0] + hidden @ recurrent, 4, axis=1)
+            step_inputs, is_present = step
+            gates = tf.split(step_inputs + hidden @ recurrent, 4, axis=1)  # each [batch, units]
             # A shut input gate holds the state at zero until a backward pass leaves the padding.
-            admit, keep, emit = tf.sigmoid(admit) * step[1], tf.sigmoid(keep), tf.sigmoid(emit)
-            candidate = tf.tanh(candidate)
-            memory = admit * candidate + keep * before
+            input_gate = tf.sigmoid(gates[0]) * is_present
+            forget_gate, output_gate = tf.sigmoid(gates[1]), tf.sigmoid(gates[3])
+            candidate = tf.tanh(gates[2])
+            memory = input_gate * candidate + forget_gate * before
             squashed = tf.tanh(memory)
-            return emit * squashed, memory, before, admit, keep, candidate, emit, squashed
+            return (
+                output_gate * squashed,
+                memory,
+                before,
+                input_gate,
+                forget_gate,
+                candidate,
+                output_gate,
+                squashed,
+            )
 
         hidden, _, *saved = tf.scan(advance, (projected, present), (zeros,) * 8, reverse=backwards)
 
         def gradient(upstream: tf.Tensor) -> Any:
             def retreat(state: Any, step: Any) -> Any:
-                from_above, before, admit, keep, candidate, emit, squashed = step
+                from_above, before, input_gate, forget_gate, candidate, output_gate, squashed = step
                 to_hidden = from_above + state[0] @ transposed
-                to_memory = state[1] + tanh_slope(y=squashed, dy=to_hidden * emit)
+                to_memory = state[1] + tanh_slope(y=squashed, dy=to_hidden * output_gate)
                 gates = [
-                    sigmoid_slope(y=admit, dy=to_memory * candidate),
-                    sigmoid_slope(y=keep, dy=to_memory * before),
-                    tanh_slope(y=candidate, dy=to_memory * admit),
-                    sigmoid_slope(y=emit, dy=to_hidden * squashed),
+                    sigmoid_slope(y=input_gate, dy=to_memory * candidate),
+                    sigmoid_slope(y=forget_gate, dy=to_memory * before),
+                    tanh_slope(y=candidate, dy=to_memory * input_gate),
+                    sigmoid_slope(y=output_gate, dy=to_hidden * squashed),
                 ]
-                return tf.concat(gates, axis=1), to_memory * keep
+                return tf.concat(gates, axis=1), to_memory * forget_gate
 
             transposed = tf.transpose(recurrent)
             start = (tf.zeros_like(projected[0]), zeros)

@@ -26,6 +26,13 @@ def _peak(values: tf.Tensor) -> tf.Tensor:
     return tf.reduce_max(values, axis=-1, keepdims=True)
 
 
+def _previous_present(values: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """[batch, time]: the value at the last unmasked step before each, where there is one."""
+    present_first = tf.argsort(tf.cast(~mask, tf.int32), axis=1, stable=True)
+    ranks = tf.maximum(tf.cumsum(tf.cast(mask, tf.int32), axis=1, exclusive=True) - 1, 0)
+    return tf.gather(values, tf.gather(present_first, ranks, batch_dims=1), batch_dims=1)
+
+
 def log_likelihood(
     scores: tf.Tensor, transitions: tf.Tensor, mask: tf.Tensor, tags: tf.Tensor
 ) -> tf.Tensor:
@@ -36,19 +43,16 @@ def log_likelihood(
     shift = tf.stop_gradient(tf.reduce_max(tf.cast(transitions, tf.float64)))
     weights = tf.exp(tf.cast(transitions, tf.float64) - shift)
 
-    def advance(state: Any, step: Any) -> Any:
-        (alpha, previous), (score, link, tag, present) = state, step
+    def advance(alpha: tf.Tensor, step: Any) -> tf.Tensor:  # alpha is [batch, tag]
+        score, link = step
         peak = tf.stop_gradient(_peak(alpha))
         reached = tf.math.log(tf.exp(alpha - peak) @ weights + 1e-300) + peak + shift
-        return tf.where(link, reached, alpha) + score, tf.where(present, tag, previous)
+        return tf.where(link, reached, alpha) + score
 
-    alphas, latest = tf.scan(
-        advance,
-        (steps, linked, tf.transpose(tags), tf.transpose(mask)),
-        (tf.zeros_like(steps[0]), tf.zeros_like(tags[:, 0])),
-    )
+    alphas = tf.scan(advance, (steps, linked), tf.zeros_like(steps[0]))  # [time, batch, tag]
+    previous_tags = tf.transpose(_previous_present(tags, mask))  # [time, batch]
     gold = tf.one_hot(tf.transpose(tags), scores.shape[-1], dtype=tf.float64)
-    moves = tf.gather(tf.cast(transitions, tf.float64), tf.roll(latest, 1, axis=0))
+    moves = tf.gather(tf.cast(transitions, tf.float64), previous_tags)
     path = tf.reduce_sum(gold * (steps + tf.where(linked, moves, tf.zeros_like(moves))), [0, 2])
     likelihood = tf.cast(path - tf.reduce_logsumexp(alphas[-1], axis=-1), tf.float32)
     return tf.where(tf.reduce_any(mask, axis=1), likelihood, 0.0)
@@ -118,9 +122,15 @@ def decode(
     goes_on = tf.reduce_sum(following * carrying, -1)
     path_goes_on = tf.reduce_sum(carrying * tf.concat([on_path[:1], on_path[:-1]], 0), -1)
     link = tf.cast(tf.squeeze(next_linked, 2), tf.float32)
-    keep = 1 - link + link * path_goes_on * goes_on
-    reset = link * (1 - path_goes_on) * (1 - goes_on)
-    tails = tf.scan(lambda tail, step: tail * step[0] + step[1], (keep, reset), 1 + 0 * keep[0])
+    # All [time, batch]. Inside a span the chances multiply, and at its end they start afresh.
+    carried = 1 - link + link * path_goes_on * goes_on
+    fresh = link * (1 - path_goes_on) * (1 - goes_on)
+
+    def extend(later_tail: tf.Tensor, step: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+        carried_here, fresh_here = step
+        return later_tail * carried_here + fresh_here
+
+    tails = tf.scan(extend, (carried, fresh), tf.ones_like(carried[0]))
 
     def by_batch(values: tf.Tensor) -> tf.Tensor:
         return tf.transpose(tf.reverse(values, [0]))[:, :-1] * tf.cast(mask, values.dtype)

@@ -7,17 +7,36 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tfner.layers import chain
+from tfner.features import Array
+from tfner.layers import chain, chain_onnx
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_form
 
 _FORBIDDEN = -1e9
+
+
+def _span_rules(names: Sequence[str]) -> tuple[Array, Array, Array]:
+    """Which tag may carry on which, which must carry one on, and which must be carried on."""
+    prefixes = np.array([name[:2] for name in names])
+    labels = np.array([name[2:] for name in names])
+    is_last = np.isin(prefixes, ["E-", "L-"])
+    is_open = np.isin(prefixes, ["B-", "I-", "M-"])
+    is_inner = np.isin(prefixes, ["I-", "M-"]) | is_last
+    continues = is_open[:, None] & is_inner & (labels[:, None] == labels)
+    has_first, has_last = (np.isin(labels, labels[kind]) for kind in (prefixes == "B-", is_last))
+    return continues, is_inner & has_first, is_open & has_last
+
+
+def _as_mask(mask: Any, emissions: tf.Tensor) -> tf.Tensor:
+    return tf.ones(tf.shape(emissions)[:2], tf.bool) if mask is None else tf.cast(mask, tf.bool)
 
 
 @keras.saving.register_keras_serializable("tfner")
 class CRF(keras.layers.Layer):
     """A CRF over `[batch, time, tag]` emission scores. Masked steps are skipped, wherever they are.
 
-    `tags` is a number of tags, or their names. With names, `I-X` may only follow `B-X` or `I-X`:
-    in the best path, in the marginals and in the likelihood, so train on IOB2 tags.
+    `tags` is a number of tags, or their names. With names, only well-formed spans count in the best
+    path, the marginals and the likelihood. The names may be IOB2, BIOES, BILOU or BMES.
 
     `crf(emissions)` gives an opaque tensor for `CRFLoss`. `crf(emissions, decode=True)` gives the
     best tags, `[batch, time]`, with 0 at masked steps.
@@ -28,13 +47,12 @@ class CRF(keras.layers.Layer):
         self.supports_masking = True
         self.tags = tags if isinstance(tags, int) else list(tags)
         names = [""] * tags if isinstance(tags, int) else list(tags)
-        continues = np.array(
-            [[a[:2] in ("B-", "I-") and b == f"I-{a[2:]}" for b in names] for a in names]
-        )
-        is_inside = np.array([name.startswith("I-") for name in names])
+        continues, must_continue, must_go_on = _span_rules(names)
+        is_forbidden = (must_continue | must_go_on[:, None]) & ~continues  # [from, to]
         self._continues = continues.astype("float32")
-        self._start_penalty = (is_inside * _FORBIDDEN).astype("float32")
-        self._transition_penalty = ((is_inside & ~continues) * _FORBIDDEN).astype("float32")
+        self._start_penalty = (must_continue * _FORBIDDEN).astype("float32")
+        self._end_penalty = (must_go_on * _FORBIDDEN).astype("float32")
+        self._transition_penalty = (is_forbidden * _FORBIDDEN).astype("float32")
         count = len(names)
         self.transitions = self.add_weight((count, count), "zeros", name="transitions")
         self.start = self.add_weight((count,), "zeros", name="start")
@@ -66,25 +84,34 @@ class CRF(keras.layers.Layer):
         The score at a `B-X` is the marginal probability of exactly that span with that label.
         At an `O`, and at every step if the tags have no names, it is the tag's marginal.
         """
-        return self._run(emissions, mask)
+        emissions = tf.cast(emissions, tf.float32)
+        inputs = [emissions, _as_mask(mask, emissions)]
+        both = either_form(self._in_tensorflow, self._in_onnx, inputs, [2, None, None])
+        return tf.cast(both[0], tf.int32), both[1]
 
-    def _run(self, emissions: Any, mask: Any) -> tuple[tf.Tensor, tf.Tensor]:
-        return chain.decode(*self._scores(emissions, mask), tf.constant(self._continues))
+    def _in_tensorflow(self, emissions: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        tags, scores = chain.decode(*self._scores(emissions, mask), tf.constant(self._continues))
+        return tf.stack([tf.cast(tags, tf.float32), scores])
 
-    def _tables(self) -> tuple[Any, ...]:
-        transitions = self.transitions.numpy() + self._transition_penalty
-        start = self.start.numpy() + self._start_penalty
-        return transitions, start, self.end.numpy(), self._continues
+    def _in_onnx(self, b: Builder, emissions: str, mask: str) -> str:
+        tables = chain_onnx.tables(
+            self.transitions.numpy() + self._transition_penalty,
+            self.start.numpy() + self._start_penalty,
+            self.end.numpy() + self._end_penalty,
+            self._continues,
+        )
+        return chain_onnx.decode(tables, b, emissions, mask)
 
     def _scores(self, emissions: Any, mask: Any) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
         """Emissions that include the start and end scores, the transitions, and the mask."""
         emissions = tf.cast(emissions, tf.float32)
-        mask = tf.ones(tf.shape(emissions)[:2], tf.bool) if mask is None else tf.cast(mask, tf.bool)
+        mask = _as_mask(mask, emissions)
         present = tf.cast(mask, tf.float32)[..., None]
         seen = tf.cumsum(present, axis=1)
         is_first = tf.cast(tf.equal(seen, 1.0), tf.float32)
         is_last = tf.cast(tf.equal(seen, seen[:, -1:]), tf.float32)
-        scores = emissions + is_first * (self.start + self._start_penalty) + is_last * self.end
+        scores = emissions + is_first * (self.start + self._start_penalty)
+        scores += is_last * (self.end + self._end_penalty)
         transitions = self.transitions + self._transition_penalty
         return tf.where(mask[..., None], scores, 0.0), transitions, mask
 

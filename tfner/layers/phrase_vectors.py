@@ -5,8 +5,11 @@ from typing import Any
 
 import keras
 import tensorflow as tf
+from onnx import TensorProto
 
 from tfner.features.phrases import LENGTHS, SLOTS, VALUE_SCALE, PhraseTable, address, extend_key
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_form
 
 _UNITS = 32
 
@@ -54,4 +57,14 @@ class PhraseVectors(keras.layers.Layer):
 
 
 def _gather(table: keras.Variable, indices: tf.Tensor, dtype: Any) -> tf.Tensor:
-    return tf.cast(tf.gather(tf.convert_to_tensor(table), indices), dtype)
+    """Rows of a table of small integers, through float32, which holds them exactly."""
+
+    def in_tensorflow(indices: tf.Tensor) -> tf.Tensor:
+        # A GPU can cast int8 and int16, but it has no kernel to gather them.
+        return tf.gather(tf.cast(tf.convert_to_tensor(table), tf.float32), indices)
+
+    def in_onnx(b: Builder, indices: str) -> str:
+        return b.Cast(b.Gather(b.shared(table), indices), to=TensorProto.FLOAT)
+
+    shape = [*indices.shape, table.shape[1]]
+    return tf.cast(either_form(in_tensorflow, in_onnx, [indices], shape), dtype)

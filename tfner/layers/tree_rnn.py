@@ -5,6 +5,10 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from tfner.layers import tree_onnx
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_form
+
 
 @keras.saving.register_keras_serializable("tfner")
 class TreeRNN(keras.layers.Layer):
@@ -14,14 +18,16 @@ class TreeRNN(keras.layers.Layer):
     `level_splits` are the row splits of that ragged `[level, node]` order. `inputs` is
     `[node, units]`, already projected and with any bias. `links` is `[node, k]`: a node's children
     if `bottom_up`, else its parent, as places in the neighbouring level that count from 1, with 0
-    for none. The result is `[node, units]`.
+    for none. The result is `[node, units]`. It cannot be compiled by XLA.
     """
 
     gates = 1  # inputs are this many times `units` wide
     _state_parts = 1
+    _onnx_cell = staticmethod(tree_onnx.relu_cell)
 
     def __init__(self, units: int, *, bottom_up: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.supports_jit = False  # XLA needs every level to have the same number of nodes
         self.units = units
         self.bottom_up = bottom_up
 
@@ -32,20 +38,29 @@ class TreeRNN(keras.layers.Layer):
         self.kernel = self.add_weight(shape, initializer, name="kernel")
 
     def call(self, inputs: list[tf.Tensor]) -> tf.Tensor:
-        values, links, level_splits = inputs
-        levels = tf.RaggedTensor.from_row_splits(values, level_splits, validate=False)
-        return self._run(levels, levels.with_values(links))
+        return either_form(self._in_tensorflow, self._in_onnx, inputs, [None, self.units])
 
-    def _run(self, inputs: tf.RaggedTensor, links: tf.RaggedTensor) -> tf.Tensor:
-        count = tf.cast(inputs.nrows(), tf.int32)
+    def _in_onnx(self, b: Builder, *inputs: str) -> str:
+        return tree_onnx.sweep(
+            b,
+            *inputs,
+            cell=self._onnx_cell,
+            kernel=self.kernel.numpy(),
+            state_size=self._state_parts * self.units,
+            bottom_up=self.bottom_up,
+        )
+
+    def _in_tensorflow(self, inputs: tf.Tensor, links: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
+        sizes = tf.cast(splits[1:] - splits[:-1], tf.int64)  # [level]
+        count = tf.size(sizes)
         kernel = tf.cast(self.kernel, self.compute_dtype)
 
         def by_level(dtype: tf.DType, width: int) -> tf.TensorArray:
             return tf.TensorArray(dtype, count, infer_shape=False, element_shape=[None, width])
 
         input_levels, link_levels = (
-            by_level(ragged.dtype, ragged.shape[-1]).split(ragged.values, ragged.row_lengths())
-            for ragged in (inputs, links)
+            by_level(values.dtype, values.shape[-1]).split(values, sizes)
+            for values in (inputs, links)
         )
 
         def visit(step: Any, previous: Any, outputs: Any) -> Any:
@@ -85,12 +100,15 @@ class TreeLSTM(TreeRNN):
 
     gates = 4
     _state_parts = 2
+    _onnx_cell = staticmethod(tree_onnx.lstm_cell)
 
     def _cell(self, inputs: tf.Tensor, linked: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
         hidden, memory = tf.split(linked, 2, axis=-1)
         forget = 3 * self.units
         summed = inputs[:, :forget] + tf.reduce_sum(hidden, axis=1) @ kernel[:, :forget]
-        admit, emit, candidate = tf.split(summed, 3, axis=-1)
-        keep = tf.sigmoid(inputs[:, None, forget:] + hidden @ kernel[:, forget:])
-        memory = tf.sigmoid(admit) * tf.tanh(candidate) + tf.reduce_sum(keep * memory, axis=1)
-        return tf.concat([tf.sigmoid(emit) * tf.tanh(memory), memory], axis=-1)
+        input_gate, output_gate, candidate = tf.split(summed, 3, axis=-1)
+        forget_gate = tf.sigmoid(inputs[:, None, forget:] + hidden @ kernel[:, forget:])
+        memory = tf.sigmoid(input_gate) * tf.tanh(candidate) + tf.reduce_sum(
+            forget_gate * memory, axis=1
+        )
+        return tf.concat([tf.sigmoid(output_gate) * tf.tanh(memory), memory], axis=-1)

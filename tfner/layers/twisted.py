@@ -60,13 +60,10 @@ class TwistedRNN(keras.layers.Layer):
         present = tf.cast(tf.transpose(mask), steps.dtype)[..., None]
         outputs = []
         for branch, perceptron in enumerate(self.perceptrons):
-            first = self._run(self.rnns[2 * branch], steps, present)
+            first = run_relu_rnn(self.rnns[2 * branch], steps, present)
             between = self.dropout(perceptron(first), training=training)
-            outputs += [first, self._run(self.rnns[2 * branch + 1], between, present)]
+            outputs += [first, run_relu_rnn(self.rnns[2 * branch + 1], between, present)]
         return tf.transpose(tf.concat(outputs, axis=-1), [1, 0, 2])
-
-    def _run(self, rnn: keras.layers.SimpleRNN, steps: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
-        return run_relu_rnn(rnn, steps, present)
 
     def compute_output_shape(self, input_shape: Any) -> Any:
         return (*input_shape[:-1], 4 * self.units)

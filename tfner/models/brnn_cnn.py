@@ -9,14 +9,16 @@ import tensorflow as tf
 from tfner.features.lexicon import LEXICON_COUNT
 from tfner.features.words import ALPHABET_SIZE, SPELLING_LENGTH
 from tfner.layers import CharacterCNN, TreeLSTM, TreeRNN
-from tfner.models.network import Network, Tensors, cross_entropy, int_spec
-from tfner.settings import TreeSettings
+from tfner.layers.word_encoder import Tensors
+from tfner.models.network import int_spec
+from tfner.models.trainable import TrainableNetwork, cross_entropy
+from tfner.settings import TreeConfig
 
 _POS_SCALE = 10.0
 
 
 @keras.saving.register_keras_serializable("tfner")
-class BRNNCNN(Network):
+class BRNNCNN(TrainableNetwork[TreeConfig]):
     """Calling it gives logits, `[node, 1 + label]`, where class 0 is "not an entity".
 
     `node_tags` are the POS and phrase labels. The options are the keys of a recipe's `[network]`;
@@ -32,7 +34,7 @@ class BRNNCNN(Network):
         **options: Any,
     ) -> None:
         sizes = {"labels": list(labels), "vector_size": vector_size, "node_tags": list(node_tags)}
-        super().__init__(TreeSettings, {**sizes, "state_size": state_size}, options)
+        super().__init__(TreeConfig, {**sizes, "state_size": state_size, **options})
         settings = self.settings
         dense = keras.layers.Dense
         self.state_size = state_size
@@ -90,6 +92,9 @@ class BRNNCNN(Network):
             specs.append(tf.TensorSpec([None, None, self.state_size], tf.float32, "states"))
         return specs
 
+    def smallest_inputs(self) -> Tensors:
+        return super().smallest_inputs() | {"level_splits": tf.constant([0, 1])}
+
     def call(self, inputs: Tensors, training: bool = False) -> tf.Tensor:
         depth = self.settings.layers
         projected = tf.split(self._project_raw_features(inputs, training), 2, axis=-1)
@@ -106,16 +111,16 @@ class BRNNCNN(Network):
         family = tf.concat([hidden, tf.reshape(siblings, [-1, 2 * self.settings.units])], axis=-1)
         return self.projection(family)  # equation 3
 
-    def embed(self, inputs: Tensors) -> tf.Tensor:
+    def embed(self, inputs: Tensors, training: bool = False) -> tf.Tensor:
         """`[distinct word, size]`: section 3.2."""
-        words = self.word_vectors(inputs["vectors"], inputs["rows"])
+        words = self.word_encoder(inputs, training=training)
         if self.characters is not None:
             words = tf.concat([words, self.characters(inputs["spellings"])], axis=-1)
         return words if self.bottleneck is None else self.bottleneck(words)
 
     def _project_raw_features(self, inputs: Tensors, training: bool) -> tf.Tensor:
         """Section 3.3's features times their weights, without ever building them side by side."""
-        words = self.dropout(self.embed(inputs), training=training)
+        words = self.dropout(self.embed(inputs, training), training=training)
         sentences, starts, ends = tf.unstack(inputs["node_spans"], axis=1)
         length = tf.shape(inputs["words"])[1]
 
@@ -145,5 +150,8 @@ class BRNNCNN(Network):
     def infer(self, inputs: Tensors) -> Tensors:
         return {"probabilities": tf.nn.softmax(tf.cast(self(inputs), tf.float32))}
 
-    def loss_sum(self, batch: Tensors) -> tf.Tensor:
-        return cross_entropy(batch["targets"], self(batch, training=True))
+    def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
+        return cross_entropy(targets["targets"], outputs)
+
+    def output_names(self, labels: Sequence[str]) -> list[str]:
+        return ["", *labels]

@@ -1,46 +1,50 @@
 """Keras models from a model folder, and run on numpy arrays."""
 
+import io
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from tfner.architectures.predictors import Run
 from tfner.errors import TfnerError
-from tfner.features import Arrays
-from tfner.models.brnn_cnn import BRNNCNN
+from tfner.features import Arrays, Run
+from tfner.models.added_labels import AddedLabels
 from tfner.models.network import Network
 from tfner.models.parser import Parser
-from tfner.models.recurrent import SequentialTagger
-from tfner.models.twinet import Twinet
+from tfner.models.trainable import TrainableNetwork
 from tfner.storage.config import CONFIG_FILE, ModelConfig
-from tfner.storage.folder import reading
-
-_CLASSES = {"brnn-cnn": BRNNCNN, "twinet": Twinet, "sequential": SequentialTagger, "parser": Parser}
+from tfner.storage.folder import Folder, naming_errors
 
 
-def build_network(architecture: str, arguments: dict[str, Any]) -> Network:
-    # Keras would build any object that a "dtype" argument describes.
-    network = _CLASSES[architecture](**{**arguments, "dtype": None})
-    network.build()
-    return network
+def network_class(config: ModelConfig[Any]) -> type[TrainableNetwork[Any]]:
+    found: type[TrainableNetwork[Any]] = resolve_name(config.architecture.network)
+    return found
 
 
-def load_networks(folder: Path, config: ModelConfig) -> dict[str, Network]:
-    if (folder / "tagger.onnx").exists() and not (folder / "tagger.npz").exists():
+def load_networks(path: Path, config: ModelConfig[Any]) -> dict[str, Any]:
+    """By the stem of their files."""
+    if (path / "tagger.onnx").exists() and not (path / "tagger.npz").exists():
         raise TfnerError(
-            f"{folder}/tagger.npz, the Keras weights, is missing. int8 exports have none"
+            f"{path}/tagger.npz, the Keras weights, is missing. int8 exports have none"
         )
-    networks = {}
-    for stem, arguments in config.networks.items():
-        with reading(folder / CONFIG_FILE):
-            networks[stem] = build_network(
-                config.architecture if stem == "tagger" else "parser", arguments
-            )
-        with reading(folder / f"{stem}.npz") as path, np.load(path) as arrays:
-            networks[stem].assign_weights(arrays)
+    with naming_errors(path / CONFIG_FILE):
+        build = network_class(config).from_settings
+        taggers = [build(settings) for settings in (config.network, *config.added_networks)]
+        networks = {"tagger": AddedLabels(config.labels, taggers) if taggers[1:] else taggers[0]}
+        if config.parser:
+            networks["parser"] = Parser.from_settings(config.parser)
+    folder = Folder(path)
+    for stem, network in networks.items():
+        with folder.reading(f"{stem}.npz") as content, np.load(io.BytesIO(content)) as arrays:
+            network.assign_weights(arrays)
     return networks
+
+
+def members(tagger: Network) -> list[TrainableNetwork[Any]]:
+    """The networks that a tagger consists of, the oldest first."""
+    return list(tagger.networks) if isinstance(tagger, AddedLabels) else [tagger]
 
 
 def keras_run(network: Network) -> Run:

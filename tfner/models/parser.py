@@ -6,15 +6,17 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.corpus.schemes import tag_names
-from tfner.models.network import Tensors, cross_entropy
+from tfner.features.tags import tag_names
+from tfner.layers.word_encoder import Tensors
 from tfner.models.recurrent import RecurrentNetwork
+from tfner.models.trainable import cross_entropy
+from tfner.settings import ParserConfig
 
 _ENTITY_WEIGHT = 2.0
 
 
 @keras.saving.register_keras_serializable("tfner")
-class Parser(RecurrentNetwork):
+class Parser(RecurrentNetwork[ParserConfig]):
     """Besides trees, it learns from entities: to bracket them, and, in training only, to tag them.
 
     Gap t lies after token t, so each sentence's last gap is padding.
@@ -31,7 +33,7 @@ class Parser(RecurrentNetwork):
     ) -> None:
         inventories = {"pos_tags": pos_tags, "word_chains": word_chains, "gap_chains": gap_chains}
         lists = {name: list(values) for name, values in {"labels": labels, **inventories}.items()}
-        super().__init__({"vector_size": vector_size, **lists}, options)
+        super().__init__(ParserConfig, {"vector_size": vector_size, **lists, **options})
         dense = keras.layers.Dense
         self.word_head = dense(len(pos_tags) + len(word_chains), name="word_head")
         self.gap_hidden = dense(self.settings.units, "relu", name="gap_hidden")
@@ -65,24 +67,23 @@ class Parser(RecurrentNetwork):
         distances = outputs["distances"] * tf.cast(is_gap, tf.float32)
         return {"states": outputs["states"], "distances": distances, **best}
 
-    def loss_sum(self, batch: Tensors) -> tf.Tensor:
-        outputs = self(batch, training=True)
+    def loss_sum(self, targets: Tensors, outputs: Tensors) -> tf.Tensor:
         distances = outputs["distances"]
-        loss = _ENTITY_WEIGHT * cross_entropy(batch["entity_tags"], outputs["entity_tags"])
+        loss = _ENTITY_WEIGHT * cross_entropy(targets["entity_tags"], outputs["entity_tags"])
         for name in ("pos_tags", "word_chains", "gap_chains"):
-            loss += cross_entropy(batch[name], outputs[name])
+            loss += cross_entropy(targets[name], outputs[name])
 
         # A node's own gap must win a softmax over all the gaps in its span.
         gaps = tf.range(tf.shape(distances)[1])
-        inside = (gaps >= batch["gap_starts"][..., None]) & (
-            gaps < batch["gap_ends"][..., None] - 1
+        inside = (gaps >= targets["gap_starts"][..., None]) & (
+            gaps < targets["gap_ends"][..., None] - 1
         )
         rivals = tf.reduce_logsumexp(tf.where(inside, distances[:, None], -1e9), axis=-1)
-        loss += tf.reduce_sum(tf.where(batch["gap_starts"] >= 0, rivals - distances, 0.0))
+        loss += tf.reduce_sum(tf.where(targets["gap_starts"] >= 0, rivals - distances, 0.0))
 
         # An entity is a constituent if its inner gaps are all smaller than those at its edges.
         for name in ("entity_left_gaps", "entity_right_gaps"):
-            edges = tf.gather(distances, tf.maximum(batch[name], 0), batch_dims=1)
-            misorder = tf.where(batch[name] >= 0, tf.nn.softplus(distances - edges), 0.0)
+            edges = tf.gather(distances, tf.maximum(targets[name], 0), batch_dims=1)
+            misorder = tf.where(targets[name] >= 0, tf.nn.softplus(distances - edges), 0.0)
             loss += _ENTITY_WEIGHT * tf.reduce_sum(misorder)
         return loss

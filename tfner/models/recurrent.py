@@ -1,24 +1,28 @@
 """Models on a BiLSTM: the sequential baseline, and the constituency parser."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import keras
 import tensorflow as tf
 
-from tfner.corpus.schemes import tag_names
 from tfner.features.classes import CLASS_COUNTS
+from tfner.features.tags import tag_names
 from tfner.layers.bilstm import BiLSTM
-from tfner.layers.token_encoder import TokenEncoder
-from tfner.models.network import Network, Tensors, cross_entropy, int_spec
-from tfner.settings import RecurrentSettings
+from tfner.layers.token_perceptron import TokenPerceptron
+from tfner.layers.word_encoder import Tensors
+from tfner.models.network import int_spec
+from tfner.models.trainable import TrainableNetwork, cross_entropy
+from tfner.settings import RecurrentConfig
+
+R = TypeVar("R", bound=RecurrentConfig)
 
 
-class RecurrentNetwork(Network):
-    def __init__(self, sizes: dict[str, Any], options: dict[str, Any]) -> None:
-        super().__init__(RecurrentSettings, sizes, options)
+class RecurrentNetwork(TrainableNetwork[R]):
+    def __init__(self, config_type: type[R], arguments: dict[str, Any]) -> None:
+        super().__init__(config_type, arguments)
         settings = self.settings
-        self.encoder = TokenEncoder(
+        self.encoder = TokenPerceptron(
             settings.units, CLASS_COUNTS[settings.feature], settings.feature_size, name="encoder"
         )
         self.dropout = keras.layers.Dropout(settings.dropout)
@@ -28,7 +32,7 @@ class RecurrentNetwork(Network):
         return [*super().input_specs(), int_spec("classes", None, None)]
 
     def states(self, inputs: Tensors, training: bool) -> tf.Tensor:
-        vectors = self.word_vectors(inputs["vectors"], inputs["rows"])
+        vectors = self.word_encoder(inputs, training=training)
         states = self.encoder(vectors, inputs["words"], inputs["classes"])
         for lstm in self.lstms:
             states = lstm(self.dropout(states, training=training), inputs["lengths"])
@@ -36,11 +40,12 @@ class RecurrentNetwork(Network):
 
 
 @keras.saving.register_keras_serializable("tfner")
-class SequentialTagger(RecurrentNetwork):
+class SequentialTagger(RecurrentNetwork[RecurrentConfig]):
     """The first paper's baseline: each token's tag is classified on its own."""
 
     def __init__(self, labels: Sequence[str], vector_size: int, **options: Any) -> None:
-        super().__init__({"labels": list(labels), "vector_size": vector_size}, options)
+        sizes = {"labels": list(labels), "vector_size": vector_size}
+        super().__init__(RecurrentConfig, sizes | options)
         self.projection = keras.layers.Dense(len(tag_names(labels)), name="projection")
 
     def call(self, inputs: Tensors, training: bool = False) -> tf.Tensor:
@@ -53,5 +58,5 @@ class SequentialTagger(RecurrentNetwork):
             "scores": tf.reduce_max(probabilities, -1),
         }
 
-    def loss_sum(self, batch: Tensors) -> tf.Tensor:
-        return cross_entropy(batch["targets"], self(batch, training=True))
+    def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
+        return cross_entropy(targets["targets"], outputs)

@@ -6,17 +6,19 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.corpus.schemes import tag_names
 from tfner.features.classes import CLASS_COUNTS
+from tfner.features.tags import tag_names
 from tfner.layers import CRF, TwistedRNN
 from tfner.layers.phrase_vectors import PhraseVectors
-from tfner.layers.token_encoder import TokenEncoder
-from tfner.models.network import Network, Tensors, int_spec
-from tfner.settings import SequenceSettings
+from tfner.layers.token_perceptron import TokenPerceptron
+from tfner.layers.word_encoder import Tensors
+from tfner.models.network import int_spec, token_mask
+from tfner.models.trainable import TrainableNetwork
+from tfner.settings import TwinetConfig
 
 
 @keras.saving.register_keras_serializable("tfner")
-class Twinet(Network):
+class Twinet(TrainableNetwork[TwinetConfig]):
     """Calling it gives emissions, `[sentence, token, tag]`, for O and each label's B and I.
 
     The options are the keys of a recipe's `[network]`. Training sets `phrase_sizes`, the shape of
@@ -32,9 +34,9 @@ class Twinet(Network):
         **options: Any,
     ) -> None:
         sizes = {"labels": [*labels], "vector_size": vector_size, "phrase_sizes": [*phrase_sizes]}
-        super().__init__(SequenceSettings, sizes, options)
+        super().__init__(TwinetConfig, sizes | options)
         settings = self.settings
-        self.encoder = TokenEncoder(
+        self.encoder = TokenPerceptron(
             settings.units, CLASS_COUNTS[settings.feature], settings.feature_size, name="encoder"
         )
         self.phrases = PhraseVectors(phrase_sizes, name="phrases") if phrase_sizes else None
@@ -50,24 +52,26 @@ class Twinet(Network):
         return [*super().input_specs(), int_spec("classes", None, None)]
 
     def call(self, inputs: Tensors, training: bool = False) -> tf.Tensor:
-        vectors = self.word_vectors(inputs["vectors"], inputs["rows"])
+        vectors = self.word_encoder(inputs, training=training)
         extra = None
         if self.phrases:
-            rows = tf.gather(inputs["rows"], inputs["words"]) * tf.cast(_mask(inputs), tf.int32)
+            rows = tf.gather(inputs["rows"], inputs["words"]) * tf.cast(
+                token_mask(inputs), tf.int32
+            )
             extra = self.phrase_part(self.dropout(self.phrases(rows), training=training))
         tokens = self.encoder(vectors, inputs["words"], inputs["classes"], extra)
         tokens = self.dropout(tokens, training=training)
-        return self.projection(self.twisted(tokens, mask=_mask(inputs), training=training))
+        return self.projection(self.twisted(tokens, mask=token_mask(inputs), training=training))
 
     def infer(self, inputs: Tensors) -> Tensors:
-        tags, scores = self.crf.decode(self(inputs), _mask(inputs))
+        tags, scores = self.crf.decode(self(inputs), token_mask(inputs))
         return {"tags": tags, "scores": scores}
 
-    def loss_sum(self, batch: Tensors) -> tf.Tensor:
-        targets = batch["targets"]
-        emissions = self(batch, training=True)
-        return -tf.reduce_sum(self.crf.log_likelihood(emissions, targets, targets >= 0))
+    def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
+        tags = targets["targets"]
+        return -tf.reduce_sum(self.crf.log_likelihood(outputs, tags, tags >= 0))
 
-
-def _mask(inputs: Tensors) -> tf.Tensor:
-    return tf.range(tf.shape(inputs["words"])[1]) < inputs["lengths"][:, None]
+    def output_weights(self) -> list[tuple[keras.Variable, tuple[int, ...]]]:
+        crf = self.crf
+        in_crf = [(crf.transitions, (0, 1)), (crf.start, (0,)), (crf.end, (0,))]
+        return [*super().output_weights(), *in_crf]

@@ -1,28 +1,26 @@
 """A model folder's config.json."""
 
 import json
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
+import msgspec
+
+from tfner.architectures import Architecture, get_architecture
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
 from tfner.languages import Language, get_language
-from tfner.storage.schema import parse_table
-
-TOKENIZER_VERSION = 1
+from tfner.settings import ParserConfig
+from tfner.validation import Count, Record, parse
 
 CONFIG_FILE = "config.json"
-FORMAT_VERSION = 1
-_VERSIONS = {
-    "format_version": FORMAT_VERSION,
-    "tokenizer_version": TOKENIZER_VERSION,
-    "features_version": FEATURES_VERSION,
-}
+FORMAT_VERSION = 2
+_VERSIONS = {"format_version": FORMAT_VERSION, "features_version": FEATURES_VERSION}
+
+N = TypeVar("N")  # the architecture's own config
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Record, frozen=True, kw_only=True):
     dataset: str
     split: str
     metric: str = "f1"
@@ -30,20 +28,18 @@ class Result:
     note: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Credit:
+class Credit(Record, frozen=True, kw_only=True):
     name: str
     credit: str = ""
     terms: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ModelConfig:
+class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
-    tokenizer_version: int = TOKENIZER_VERSION
+    tokenizer_version: int
     features_version: int = FEATURES_VERSION
-    architecture: Literal["brnn-cnn", "twinet", "sequential"]
-    language: Literal["en", "zh"]
+    architecture_name: str = msgspec.field(name="architecture")
+    language: str
     labels: tuple[str, ...]
     description: str = ""
     terms: str = ""
@@ -51,29 +47,32 @@ class ModelConfig:
     sources: tuple[Credit, ...] = ()
     # The zoo's table, in place of a copy in the folder. A table's name always means the same rows.
     shared_vectors: Literal["", "glove-english"] = ""
-    new_words: int = 0  # rows in front of the shared table, listed in a file of the folder
+    new_words: Count = 0  # rows in front of the shared table, listed in a file of the folder
+    trains_all_words: bool = False  # `trainable_words` is the count of the training data's words
     parser_vectors: bool = False  # the parser has a table of its own
-    network: dict[str, Any]  # the Keras model's arguments
-    parser: dict[str, Any] | None = None
+    network: N
+    added_networks: tuple[N, ...] = ()  # one for each time that labels were added to kept ones
+    parser: ParserConfig | None = None
+
+    @property
+    def architecture(self) -> Architecture:
+        return get_architecture(self.architecture_name)
 
     @property
     def text_rules(self) -> Language:
         return get_language(self.language, self.tokenizer_version)
 
     @property
-    def has_trees(self) -> bool:
-        return self.architecture == "brnn-cnn"
-
-    @property
-    def networks(self) -> dict[str, dict[str, Any]]:
-        """The arguments of each network, by the stem of its files."""
-        return {"tagger": self.network} | ({"parser": self.parser} if self.parser else {})
+    def stems(self) -> list[str]:
+        """The names of the networks' files, less their endings."""
+        return ["tagger", "parser"] if self.parser else ["tagger"]
 
     def write(self, folder: Path) -> None:
-        (folder / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=1) + "\n", "utf-8")
+        record = msgspec.to_builtins(self) | {"format_version": FORMAT_VERSION}
+        (folder / CONFIG_FILE).write_bytes(json.dumps(record, indent=1).encode() + b"\n")
 
 
-def read_config(folder: Path) -> ModelConfig:
+def read_config(folder: Path) -> ModelConfig[Any]:
     path = folder / CONFIG_FILE
     if not path.is_file():
         raise TfnerError(f"{folder} is not a tfner model: it has no {CONFIG_FILE}")
@@ -90,6 +89,15 @@ def read_config(folder: Path) -> ModelConfig:
                 "Upgrade tfner"
             )
     try:
-        return parse_table(ModelConfig, record)
+        network_type: Any = get_architecture(record.get("architecture")).config
+        config = parse(ModelConfig[network_type], record)
+        get_language(config.language, config.tokenizer_version)
     except TfnerError as error:
         raise TfnerError(f"{path}: {error}") from None
+    return _from_format_1(config) if config.format_version == 1 else config
+
+
+def _from_format_1(config: ModelConfig[Any]) -> ModelConfig[Any]:
+    # It does not record whether the recipe chose the count, but few recipes did.
+    is_default = config.network.trainable_words > 0 and not config.shared_vectors
+    return msgspec.structs.replace(config, trains_all_words=is_default)

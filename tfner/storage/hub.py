@@ -10,7 +10,8 @@ from huggingface_hub import errors
 
 from tfner.errors import TfnerError
 from tfner.storage.config import CONFIG_FILE, read_config
-from tfner.storage.folder import file_names
+from tfner.storage.folder import needed_names
+from tfner.storage.manifest import MANIFEST_FILE
 
 
 @contextmanager
@@ -29,6 +30,9 @@ def hub_errors(repository: str) -> Iterator[None]:
 
 
 def _explain(error: Exception, repository: str) -> str:
+    # When a file is not in its cache, the client blames the network, whatever the Hub answered.
+    if isinstance(error.__cause__, errors.HfHubHTTPError):
+        error = error.__cause__
     status = getattr(getattr(error, "response", None), "status_code", None)
     reason = " ".join(str(getattr(error, "server_message", None) or error).split())[:200]
     if isinstance(error, errors.HFValidationError):
@@ -40,10 +44,16 @@ def _explain(error: Exception, repository: str) -> str:
     if isinstance(error, errors.RevisionNotFoundError):
         return f"{repository} has no such revision"
     if isinstance(error, errors.EntryNotFoundError):
-        return f"{repository} is not a tfner model: it has no {CONFIG_FILE}"
+        return f"{repository} is not a tfner model: it lacks {CONFIG_FILE} or {MANIFEST_FILE}"
+    if isinstance(error, errors.GatedRepoError):
+        return f"{repository} is gated. Ask for access on its page, then log in with: hf auth login"
+    if isinstance(error, errors.DisabledRepoError):
+        return f"The Hub has disabled {repository}"
     if isinstance(error, errors.RepositoryNotFoundError):
         return f"{repository} does not exist on the Hub, or is private. To log in: hf auth login"
-    if status in (401, 403):
+    if status == 403:
+        return f"The Hub forbids this for {repository} (403). Check your token's rights: {reason}"
+    if status == 401:
         return f"The Hub refused your token for {repository}. To log in: hf auth login"
     if status:
         return f"The Hub answered {status} for {repository}: {reason}"
@@ -59,7 +69,9 @@ def download(address: str) -> Path:
         config = huggingface_hub.hf_hub_download(repository, CONFIG_FILE, revision=revision or None)
         folder = Path(config).parent
         try:
-            names = file_names(read_config(folder))
+            if read_config(folder).format_version > 1:
+                huggingface_hub.hf_hub_download(repository, MANIFEST_FILE, revision=folder.name)
+            names = needed_names(folder)
         except TfnerError as error:
             raise TfnerError(str(error).replace(str(folder), repository)) from None
         # The folder's name is the commit, so every file comes from the same one.

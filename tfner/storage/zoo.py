@@ -5,11 +5,10 @@ from pathlib import Path
 
 from tfner.errors import TfnerError
 from tfner.storage.config import CONFIG_FILE
+from tfner.storage.names import ZOO
+from tfner.storage.saving import finish_interrupted_save
 
 DEFAULT_MODEL = "brnn-cnn-ontonotes"
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the zoo inside the package. In a checkout it lies beside it.
-ZOO = _PACKAGE / "zoo" if (_PACKAGE / "zoo").is_dir() else _PACKAGE.parent / "zoo"
 
 
 def zoo_names() -> list[str]:
@@ -31,6 +30,7 @@ def resolve(model: str | os.PathLike[str]) -> Path:
             f"Unknown model {os.fspath(model)!r}. The zoo has {', '.join(zoo_names())}; "
             "a model folder or hf://user/repo also works"
         )
+    finish_interrupted_save(folder)
     _refuse_links_out(folder.resolve())
     return folder
 

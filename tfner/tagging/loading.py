@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tfner.errors import TfnerError, require_train_extra
-from tfner.storage.folder import Resources, onnx_runs
+from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import DEFAULT_MODEL, resolve
 from tfner.tagging.origin import Origin, origin_of
 from tfner.tagging.rules import RuleMatcher, Rules, RuleSource, read_rules

@@ -13,9 +13,9 @@ from typing import Any
 from xxhash import xxh3_64
 
 from tfner.errors import TfnerError
-from tfner.storage.config import CONFIG_FILE, read_config
-from tfner.storage.folder import file_names
-from tfner.storage.zoo import ZOO
+from tfner.storage.config import CONFIG_FILE
+from tfner.storage.folder import needed_names
+from tfner.storage.names import ZOO
 
 Files = Mapping[str, bytes]
 
@@ -103,7 +103,7 @@ def _remove(folder: Path, maker: int) -> None:
 
 
 def _names(folder: Path) -> list[str]:
-    return sorted(name for name in file_names(read_config(folder)) if (folder / name).is_file())
+    return sorted(name for name in needed_names(folder) if (folder / name).is_file())
 
 
 def _read_files(folder: Path) -> Files:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from tfner.architectures.predictors import BATCH_TOKENS, Prediction, Predictor, start_predicting
+from tfner.architectures.prediction import BATCH_TOKENS, Prediction, Predictor, start_predicting
 from tfner.text.spans import Offsets
 from tfner.trees.binary import BinaryTree
 

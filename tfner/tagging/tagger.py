@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
-from tfner.architectures.predictors import Prediction, Predictor
+from tfner.architectures.prediction import Prediction, Predictor
 from tfner.errors import TfnerError
 from tfner.pictures.verdicts import JudgedTree
 from tfner.storage.config import ModelConfig
@@ -42,7 +42,7 @@ class Tagger:
 
     def __init__(
         self,
-        config: ModelConfig,
+        config: ModelConfig[Any],
         predictor: Predictor,
         threads: int | None,
         model: Any,
@@ -79,7 +79,9 @@ class Tagger:
         return self._model
 
     def __repr__(self) -> str:
-        return f"<Tagger {self._config.architecture}, {self.language}, {len(self.labels)} labels>"
+        return (
+            f"<Tagger {self._config.architecture.name}, {self.language}, {len(self.labels)} labels>"
+        )
 
     def __call__(self, text: str) -> Document:
         (document,) = self._documents(self._text_pieces([_checked_text(text)]))
@@ -110,8 +112,10 @@ class Tagger:
 
     def explain(self, text: str) -> Document:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
-        if not self._config.has_trees:
-            raise TfnerError(f"Only brnn-cnn has trees to draw, not {self._config.architecture}")
+        if not self._config.architecture.has_trees:
+            raise TfnerError(
+                f"Only brnn-cnn has trees to draw, not {self._config.architecture.name}"
+            )
         (document,) = self._documents(self._text_pieces([_checked_text(text)]), keep_trees=True)
         return document
 
@@ -139,7 +143,7 @@ class Tagger:
         return list(self._documents(pieces, caller_tokens=(offsets for _, offsets in joined)))
 
     def _require_parser(self) -> None:
-        if self._config.has_trees and not self._config.parser:
+        if self._config.architecture.has_trees and not self._config.parser:
             raise TfnerError("This model has no parser. Pass trees: tag_tokens(sentences, trees)")
 
     def _check_script(self, text: str) -> None:
@@ -175,7 +179,7 @@ class Tagger:
         binary = None
         if not self._language.separator:
             offsets = self._language.tokenize(text)
-        elif offsets and tree is not None and self._config.has_trees:
+        elif offsets and tree is not None and self._config.architecture.has_trees:
             binary = binarize(tree)
             if binary[0].end != len(offsets):
                 raise TfnerError(

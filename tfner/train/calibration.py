@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 import numpy as np
 
-from tfner.architectures.predictors import Predictor, start_predicting
-from tfner.features import Arrays
-from tfner.models.network import Network
+from tfner.architectures.prediction import Predictor, start_predicting
+from tfner.models.trainable import TrainableNetwork
 from tfner.train.examples import Example
 
 _TEMPERATURES = 1.1 ** np.arange(16)  # none sharpens: dev may be the training data
@@ -15,7 +15,9 @@ _MIN_ENTITIES = 200
 _MAX_SENTENCES = 3000
 
 
-def calibrate(network: Network, predictor: Predictor, dev: Sequence[Example]) -> float:
+def calibrate(
+    network: TrainableNetwork[Any], predictor: Predictor, dev: Sequence[Example]
+) -> float:
     """Softens the scores to one step past their best fit to dev, as new text will be harder.
 
     `predictor` runs `network`. The entities that it finds do not change. Returns the temperature.
@@ -23,21 +25,16 @@ def calibrate(network: Network, predictor: Predictor, dev: Sequence[Example]) ->
     dev = dev[:: 1 + len(dev) // _MAX_SENTENCES]
     if sum(len(example.spans or []) for example in dev) < _MIN_ENTITIES:
         return 1.0
-    trained = network.weight_arrays()
+    trained = [(weight, weight.numpy()) for weight, _ in network.output_weights()]
     lowest = inf
     for temperature in _TEMPERATURES.tolist():
-        _soften(network, trained, temperature)
+        for weight, values in trained:
+            weight.assign(values / temperature)
         loss = _log_loss(predictor, dev)
         if loss >= lowest:
             break
         lowest = loss
     return temperature
-
-
-def _soften(network: Network, trained: Arrays, temperature: float) -> None:
-    for name, weight in network.named_weights().items():
-        if name.startswith(("projection/", "crf/")):
-            weight.assign(trained[name] / temperature)
 
 
 def _log_loss(predictor: Predictor, dev: Sequence[Example]) -> float:

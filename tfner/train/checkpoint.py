@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,17 +14,17 @@ from tfner.errors import TfnerError
 from tfner.features import Arrays
 from tfner.files import staged
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2  # it differs from 1 in what the fingerprint covers
 
 
 @dataclass
 class Progress:
-    fingerprint: str  # of the settings and the data
+    format_version: int
+    fingerprint: str
     step: int = 0
     stale_epochs: int = 0
     finished: bool = False
     best_scores: dict[str, float] = field(default_factory=dict)
-    format_version: int = CHECKPOINT_VERSION
 
 
 def save_checkpoint(
@@ -35,24 +36,40 @@ def save_checkpoint(
         np.savez(draft, progress=json.dumps(asdict(progress)), **arrays)
 
 
+def checkpoint_version(path: Path) -> int:
+    with _opened(path) as (record, _):
+        version = int(record["format_version"])
+    if version > CHECKPOINT_VERSION:
+        raise TfnerError(f"{path} has format {version}. Upgrade tfner to resume")
+    return version
+
+
 def restore_checkpoint(
     path: Path, fingerprint: str, variables: Mapping[str, Any]
 ) -> tuple[Progress, Arrays]:
     """Sets the variables, and gives the progress and the best weights so far."""
-    try:
-        with np.load(path) as file:
-            arrays = dict(file)
-        record = json.loads(str(arrays["progress"]))
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        raise TfnerError(f"{path} is damaged. Replace --resume with --overwrite") from None
-    if record["format_version"] > CHECKPOINT_VERSION:
-        raise TfnerError(f"{path} has format {record['format_version']}. Upgrade tfner to resume")
-    if record["fingerprint"] != fingerprint:
-        raise TfnerError(
-            f"{path} comes from other data or settings. Repeat the first command with --resume, "
-            "or replace --resume with --overwrite to start again"
-        )
+    with _opened(path) as (record, file):
+        progress, arrays = Progress(**record), dict(file)
+    if progress.fingerprint != fingerprint:
+        raise other_run_error(path)
     for name, variable in variables.items():
         variable.assign(arrays[name])
-    best = {name[5:]: array for name, array in arrays.items() if name.startswith("best/")}
-    return Progress(**record), best
+    return progress, {
+        n.removeprefix("best/"): a for n, a in arrays.items() if n.startswith("best/")
+    }
+
+
+def other_run_error(path: Path) -> TfnerError:
+    return TfnerError(
+        f"{path} comes from other data, settings or starting weights. Repeat the first command "
+        "with --resume, or replace --resume with --overwrite to start again"
+    )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+    try:
+        with np.load(path) as file:
+            yield json.loads(str(file["progress"])), file
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        raise TfnerError(f"{path} is damaged. Replace --resume with --overwrite") from None

@@ -1,14 +1,19 @@
 """Where training runs: every visible GPU, or every worker named in TF_CONFIG."""
 
+import logging
 import os
+import subprocess
 
 import tensorflow as tf
 
 from tfner.errors import TfnerError
+from tfner.train.cluster import is_clustered
+
+_log = logging.getLogger(__name__)
 
 
 def make_strategy() -> tf.distribute.Strategy:
-    if os.environ.get("TF_CONFIG"):
+    if is_clustered():
         try:
             return tf.distribute.MultiWorkerMirroredStrategy()
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -17,6 +22,21 @@ def make_strategy() -> tf.distribute.Strategy:
     return tf.distribute.MirroredStrategy([device.name for device in devices])
 
 
-def is_chief(strategy: tf.distribute.Strategy) -> bool:
-    """Whether this process is the one that writes files."""
-    return bool(strategy.extended.should_checkpoint)
+def log_devices(strategy: tf.distribute.Strategy) -> None:
+    own = [name.rpartition("device:")[2] for name in strategy.extended.worker_devices]
+    others = strategy.num_replicas_in_sync - len(own)
+    _log.info("Training on %s%s", ", ".join(own), f", and {others} more elsewhere" * bool(others))
+    is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    if not tf.config.list_physical_devices("GPU") and not is_hidden and _driver_sees_gpu():
+        _log.warning(
+            "This machine has an NVIDIA GPU that TensorFlow cannot use, so training is on the CPU. "
+            'On Linux or WSL 2, pip install ".[gpu]" brings the CUDA libraries'
+        )
+
+
+def _driver_sees_gpu() -> bool:
+    try:
+        listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, timeout=10, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return False
+    return b"GPU" in listing.stdout

@@ -1,94 +1,90 @@
-"""Trains an existing model on new data, whose labels may differ."""
+"""Trains an existing model on new data, whose labels may differ.
 
-import sys
+With --keep-labels the result joins the old networks, which stay as they are.
+"""
+
+import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
+from msgspec import structs
 
-from tfner.architectures.predictors import Predictor
+from tfner.architectures.prediction import Predictor
 from tfner.corpus.scoring import score, score_labels
 from tfner.errors import TfnerError
-from tfner.features import Array, Arrays
-from tfner.models.loading import keras_run, load_networks
-from tfner.models.network import Network
-from tfner.storage.folder import Resources, onnx_runs
-from tfner.text.characters import printable
-from tfner.train.examples import Example, Group, labels_of
-from tfner.train.from_scratch import Trained, dev_results, read_tagger_data
+from tfner.languages import get_language
+from tfner.models.added_labels import AddedLabels
+from tfner.models.loading import keras_run, load_networks, members
+from tfner.models.trainable import TrainableNetwork
+from tfner.resources import Resources
+from tfner.train import format_1
+from tfner.train.checkpoint import other_run_error
+from tfner.train.data_sources import Finder
+from tfner.train.examples import Example, labels_of
 from tfner.train.job import Job
-from tfner.train.rehearsal import add_old_labels, rehearsal_examples
-from tfner.train.sources import Finder, credits
-from tfner.train.stages import Trainer
-from tfner.train.tasks import predict_spans
+from tfner.train.objectives import predict_spans
+from tfner.train.provenance import credits, dev_results, joined_terms
+from tfner.train.trainer import Trained, Trainer
+from tfner.train.work_folder import TAGGER
 
-# With --keep-labels. A tighter leash or more rehearsal keeps more and learns new labels less well.
-_LEASHES = {"twinet": 0.75, "sequential": 0.75, "brnn-cnn": 0.94}
-_REHEARSAL = {"twinet": 6, "sequential": 6, "brnn-cnn": 3}  # tokens for each token of new data
-_HANDICAP = 3  # nats
-# Nats by which an added label must beat an old one. BRNN-CNN's tighter leash makes it needless.
-_MARGINS = {"twinet": 0.3, "sequential": 0.3, "brnn-cnn": 0.0}
+_log = logging.getLogger(__name__)
 
 
 def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     assert job.base
     recipe, old = job.recipe, Resources.read(job.base).unshared()
-    if old.config.architecture == "brnn-cnn" and not old.config.parser and recipe.trees != "given":
+    if recipe.language != old.config.language:
+        old = old.with_language(get_language(recipe.language))
+    needs_trees = old.config.architecture.has_trees and not old.config.parser
+    if needs_trees and recipe.trees != "given":
         raise TfnerError(f'{job.base} has no parser. Use a recipe with trees = "given"')
     networks = load_networks(job.base, old.config)
-    runs = onnx_runs(job.base, old.config)
+    runs = {stem: keras_run(network) for stem, network in networks.items()}
     before = old.predictor(runs)
-    data = read_tagger_data(recipe, finder)
-    training = job.sized_to(data.tokens)
-    labels, marked_in_dev = labels_of(data.examples), labels_of(data.dev)
-    added = [label for label in labels if label not in old.config.labels]
+    data = finder.tagger_data(recipe, old.config.text_rules)
+    data = data.with_trees_only() if needs_trees else data
+    labels = tuple(labels_of(data.examples))
+    all_labels = tuple(dict.fromkeys(old.config.labels + labels))
     matches = _matches(before, data.examples)
+    forerunners = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
+    kept = members(networks["tagger"])
+    start = max(kept, key=lambda network: len(set(network.settings.labels) & set(labels)))
+    origins = [start.weight_arrays()]
     if job.keep_labels:
-        _warn_of_rivals(matches, added)
-        labels = [*old.config.labels, *added]
-        sources = {label: label for label in old.config.labels}
-        reminders = rehearsal_examples(before, old.table, recipe.language, data.examples)
-        wanted = _REHEARSAL[old.config.architecture] * data.tokens
-        weight = wanted / sum(len(example.tokens) for example in reminders)
-        data.groups = [g._replace(examples=add_old_labels(before, g.examples)) for g in data.groups]
-        data.groups.append(Group(reminders, weight, weight))
-        data.dev = add_old_labels(before, data.dev)
-    else:
-        closest = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
-        sources = closest | {label: label for label in old.config.labels}
-    places = [
-        old.config.labels.index(sources[label]) if label in sources else -1 for label in labels
-    ]
-
-    leash = _LEASHES[old.config.architecture] if job.keep_labels else None
-
-    def initialize(network: Network) -> None:
-        _inherit(network, networks["tagger"].weight_arrays(), places, leash)
+        _warn_of_rivals(matches, all_labels[len(old.config.labels) :])
+        if trainer.resumes_format_1():
+            start = _from_format_1(trainer, start, all_labels)
+    forerunners |= {label: label for label in start.settings.labels}
 
     own = credits(recipe.train)
     trained_on = ", ".join(credit.name for credit in own)
-    config = replace(
-        old.config,
-        labels=tuple(labels),
+    new = old.with_config(
+        labels=labels,
         description=recipe.description or f"Fine-tuned on {trained_on}, from an earlier model.",
-        terms=recipe.terms or old.config.terms,
+        terms=joined_terms(recipe.terms, old.config.terms),
         sources=tuple(dict.fromkeys(own + old.config.sources)),
-        network=old.config.network | {"labels": labels},
+        network=structs.replace(start.settings, labels=labels),
+        added_networks=(),
     )
-    new = replace(old, config=config)
-    tagger, scores = trainer.train_tagger(new, training, data, networks, initialize)
-    results = dev_results(scores, recipe.dev)
-    if job.keep_labels:
-        _favour_old_labels(tagger, labels, added, _MARGINS[old.config.architecture])
-        after = new.predictor(runs | {"tagger": keras_run(tagger)})
-        f1 = _report(before, after, data.dev, labels, marked_in_dev)
-        (result,) = dev_results({"f1": f1}, recipe.dev)
-        note = "old labels that the data does not mark are model-labelled"
-        results = (replace(result, note=f"{result.note}; {note}"),)
-    new.config = replace(config, results=results)
-    return Trained(new, networks | {"tagger": tagger})
+    tagger, scores = trainer.train_tagger(
+        new,
+        job.sized_to(data.tokens),
+        data,
+        networks.get("parser"),
+        origins,
+        lambda network: network.inherit(start, forerunners),
+    )
+    if not job.keep_labels:
+        results = dev_results(scores, recipe.dev)
+        return Trained(new.with_config(results=results), networks | {"tagger": tagger})
+    merged = AddedLabels(all_labels, [*kept, tagger])
+    added = (*old.config.added_networks, tagger.settings)
+    new = new.with_config(labels=all_labels, network=old.config.network, added_networks=added)
+    after = new.predictor(runs | {"tagger": keras_run(merged)})
+    f1, report = _compare(before, after, data.dev, labels)
+    results = dev_results({"f1": f1}, recipe.dev)
+    return Trained(new.with_config(results=results), networks | {"tagger": merged}, report)
 
 
 def _matches(predictor: Predictor, examples: Sequence[Example]) -> Counter[tuple[str, str]]:
@@ -101,66 +97,43 @@ def _matches(predictor: Predictor, examples: Sequence[Example]) -> Counter[tuple
     return pairs
 
 
-def _warn_of_rivals(matches: Counter[tuple[str, str]], added: list[str]) -> None:
+def _warn_of_rivals(matches: Counter[tuple[str, str]], added: Sequence[str]) -> None:
     for (label, old), count in matches.most_common():
         total = sum(n for (own, _), n in matches.items() if own == label)
         if old and label in added and count > total / 2:
-            warning = (
+            _log.warning(
                 f"The model already calls {count / total:.0%} of your {label} spans {old}. "
-                f"Keeping both will teach {label} poorly: rename it {old}, or drop --keep-labels"
+                f"Wherever both are found, {label} will take the place of {old}"
             )
-            print(printable(warning), file=sys.stderr)
 
 
-def _favour_old_labels(
-    network: Network, labels: list[str], added: list[str], margin: float
-) -> None:
-    bias = network.projection.bias
-    is_added = np.repeat(np.isin(labels, added), (bias.shape[0] - 1) // len(labels))
-    bias.assign_sub(margin * np.pad(is_added, (1, 0)).astype(np.float32))
+def _from_format_1(
+    trainer: Trainer, base: TrainableNetwork[Any], labels: tuple[str, ...]
+) -> TrainableNetwork[Any]:
+    path = trainer.work.checkpoint(TAGGER)
+    network = type(base).from_settings(structs.replace(base.settings, labels=labels))
+    try:
+        network.assign_weights(format_1.kept_labels_weights(path))
+    except (KeyError, ValueError):
+        raise other_run_error(path) from None
+    _log.warning("%s is from an older --keep-labels. Starting again from its weights", path)
+    return network
 
 
-def _inherit(network: Network, old: Arrays, places: list[int], leash: float | None) -> None:
-    """`places` has, for each label, the old label whose outputs it starts from, or -1."""
-    width = (network.projection.units - 1) // len(places)  # outputs for each label
-    outputs = np.array(
-        [0, *(p * width + k + 1 if p >= 0 else -1 for p in places for k in range(width))]
-    )
-    # An output with no forerunner starts a little below "no entity", which it must learn to beat.
-    inherited, columns = outputs >= 0, np.maximum(outputs, 0)
-    for name, weight in network.named_weights().items():
-        start, is_old = old[name], np.array(True)
-        if name == "crf/transitions":
-            start, is_old = start[columns][:, columns], np.outer(inherited, inherited)
-        elif name.startswith(("crf/", "projection/")):
-            start, is_old = start[..., columns], inherited
-        if name == "projection/bias":
-            start = np.where(inherited, start, start - _HANDICAP)
-        weight.assign(start)
-        if leash and weight.trainable:
-            weight.constraint = _leash(start, np.where(is_old, leash, 1).astype(np.float32))
-
-
-def _leash(start: Array, share: Array) -> Any:
-    """After each step, a weight keeps only this share of its distance from where it began."""
-    return lambda weight: (weight - start) * share + start
-
-
-def _report(
-    before: Predictor, after: Predictor, dev: list[Example], labels: list[str], marked: list[str]
-) -> float:
-    """Prints each label's F1 before and after, and returns the overall F1 after."""
+def _compare(
+    before: Predictor, after: Predictor, dev: list[Example], labels: Sequence[str]
+) -> tuple[float, str]:
+    """The F1 after training, over the data's labels, and a table of each one's before and after."""
     gold = [example.spans or [] for example in dev]
-    found = [predict_spans(predictor, dev) for predictor in (before, after)]
+    found = [
+        [[span for span in spans if span.label in labels] for spans in predict_spans(model, dev)]
+        for model in (before, after)
+    ]
     scores = [score_labels(gold, spans) for spans in found]
     width = max(map(len, [*labels, "dev F1"]))
     lines = [f"{'dev F1':{width}}  before   after"]
     for label in labels:
-        cells = [
-            f"{100 * s[label].f1:6.1f}" if label in s and s[label].gold else "     -"
-            for s in scores
-        ]
-        lines.append(f"{label:{width}}  {'  '.join(cells)}{'' if label in marked else '  *'}")
-    lines.append("* Not marked in the dev data: scored against the old model's own labels.")
-    print(printable("\n".join(lines)), file=sys.stdout)
-    return score(gold, found[1]).f1
+        known = (s[label] if label in s and s[label].gold else None for s in scores)
+        cells = (f"{100 * own.f1:6.1f}" if own else "     -" for own in known)
+        lines.append(f"{label:{width}}  {'  '.join(cells)}")
+    return score(gold, found[1]).f1, "\n".join(lines)

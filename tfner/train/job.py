@@ -1,69 +1,41 @@
 """What a training command asks for, checked before TensorFlow is imported."""
 
+import logging
 import os
-import shutil
-import sys
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import structs
+
+from tfner.architectures import TWINET
 from tfner.corpus.reading import read_corpus
-from tfner.corpus.sentence import is_chinese
 from tfner.errors import TfnerError
-from tfner.storage.config import CONFIG_FILE, read_config
-from tfner.storage.folder import check_target
-from tfner.storage.schema import parse_table
+from tfner.languages import get_language, language_of_script
+from tfner.storage.config import read_config
 from tfner.storage.zoo import resolve
-from tfner.train.recipe import Recipe, Source, Training, read_recipe
+from tfner.text.scripts import main_script
+from tfner.train.recipe import Recipe, Source, Table, Training, parse_recipe, read_recipe
+from tfner.validation import parse
 
 # With no epochs given, a run is sized to its data; see `sized_to`.
 _QUICK = {"learning_rate": 2e-3, "word_dropout": 0.05}
 _STEPS, _EPOCHS = 600, 12
-_KEEPING_EPOCHS = 8  # rehearsal makes each one several times longer
+_INHERITED_KEYS = ("network", "parser", "vectors", "phrase_vectors", "lexicons")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Job:
-    recipe: Recipe
+    recipe: Recipe[Any]
     recipe_path: Path | None
+    typed: Table  # the keys that the user set, in the recipe or as flags
     base: Path | None
     folders: list[Path]  # where the recipe's paths are looked for
     output: Path
     keep_labels: bool
-    chosen: frozenset[str]  # the training keys that the user set
-
-    @property
-    def work(self) -> Path:
-        """Holds the checkpoints and the logs until the model is saved."""
-        return self.output.with_name(f"{self.output.name}.partial")
-
-    @property
-    def saving_mark(self) -> Path:
-        return self.work / "saving"
-
-    def prepare(self, *, resume: bool, overwrite: bool) -> bool:
-        """Refuses to lose earlier work. Says whether there is anything left to do."""
-        if (
-            resume
-            and not overwrite
-            and not self.work.exists()
-            and (self.output / CONFIG_FILE).exists()
-        ):
-            print(f"{self.output} is finished; there is nothing to resume", file=sys.stderr)
-            return False
-        check_target(self.output, overwrite or (resume and self.saving_mark.exists()))
-        checkpoints = list(self.work.glob("*.npz"))
-        if checkpoints and not resume and not overwrite:
-            raise TfnerError(
-                f"{self.work} holds an unfinished run. "
-                "Pass --resume to go on, or --overwrite to start again"
-            )
-        if not resume:
-            for path in (*checkpoints, self.saving_mark):
-                path.unlink(missing_ok=True)
-            shutil.rmtree(self.work / "logs", ignore_errors=True)
-        return True
 
     def sized_to(self, tokens: int) -> Training:
         """Small data gets small batches and more epochs, so that it still makes enough steps."""
@@ -71,12 +43,10 @@ class Job:
         if self.recipe_path and not self.base:
             return training
         batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
-        fewest = 3 if tokens > 10**6 else _KEEPING_EPOCHS if self.keep_labels else _EPOCHS
-        epochs = min(max(_STEPS * batch // tokens, fewest), 60)
-        sized: dict[str, Any] = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
-        if self.keep_labels:  # the old weights are on a leash, so the new ones must move further
-            sized["learning_rate"] *= 3
-        return Training(**asdict(training) | {k: sized[k] for k in sized.keys() - self.chosen})
+        epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
+        sized = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
+        unset = sized.keys() - self.typed["training"].keys()
+        return structs.replace(training, **{key: sized[key] for key in unset})
 
 
 def plan(
@@ -85,41 +55,70 @@ def plan(
     base: str | None,
     train: Sequence[Source],
     dev: Source | None,
-    training: dict[str, Any],
+    keys: Table,
+    training: Table,
     data: Path,
     output: Path | None,
     keep_labels: bool,
 ) -> Job:
+    """`keys` and `training` take the place of the recipe's own."""
     folder = resolve(base) if base else None
-    defaults: dict[str, Any] = {}
+    defaults: Table = {}
     if folder:
         config = read_config(folder)
-        defaults = {"architecture": config.architecture, "language": config.language}
+        defaults = {"architecture": config.architecture.name, "language": config.language}
     elif not recipe_path:
-        text = " ".join(s.text for s in read_corpus(data / train[0].path, train[0])[:200])
-        defaults = {"architecture": "twinet", "language": "zh" if is_chinese(text) else "en"}
+        language = keys.get("language") or _assume_language(data / train[0].path, train[0])
+        defaults = {"architecture": TWINET.name, "language": language}
     if recipe_path:
-        recipe, chosen = read_recipe(recipe_path, defaults)
-        name = (
-            recipe_path.absolute().parent.name if recipe_path.stem == "recipe" else recipe_path.stem
-        )
+        recipe, typed = read_recipe(recipe_path, defaults, keys)
+        is_unnamed = recipe_path.stem == "recipe"
+        name = recipe_path.absolute().parent.name if is_unnamed else recipe_path.stem
         output = output or Path("trained", name)
     else:
-        recipe, chosen = Recipe(**defaults), frozenset()
-    if folder and any(getattr(recipe, key) != value for key, value in defaults.items()):
-        raise TfnerError(f"The recipe's architecture and language must be those of {base}")
-    inputs = (recipe.network, recipe.parser, recipe.vectors, recipe.phrase_vectors, recipe.lexicons)
-    if folder and any(inputs):
-        raise TfnerError("With --from, network, parser, vectors and lexicons are the model's own")
-    recipe = replace(
+        recipe, typed = parse_recipe(defaults | keys), {}
+    typed = typed | keys | {"training": typed.get("training", {}) | training}
+    if folder:
+        _check_fits_base(recipe, typed, folder, keep_labels)
+    recipe = structs.replace(
         recipe,
         train=tuple(train) or recipe.train,
         dev=dev or (None if train else recipe.dev),
         # What the recipe says of its own data is not true of other data.
         description="" if train else recipe.description,
-        training=parse_table(Training, asdict(recipe.training) | training, "training"),
+        training=parse(Training, msgspec.to_builtins(recipe.training) | training),
     )
+    if train:
+        typed.pop("train", None)
     assert output
     folders = [data, *([recipe_path.parent] if recipe_path else [])]
     output = Path(os.path.realpath(output))
-    return Job(recipe, recipe_path, folder, folders, output, keep_labels, chosen | training.keys())
+    return Job(recipe, recipe_path, typed, folder, folders, output, keep_labels)
+
+
+def _assume_language(path: Path, source: Source) -> str:
+    text = " ".join(sentence.text for sentence in read_corpus(path, source.read_options)[:200])
+    language = language_of_script(main_script(text))
+    _log.warning(
+        "Taking the data for %s, and starting from %s vectors. For another language, "
+        "pass --language CODE",
+        language.name,
+        language.name,
+    )
+    return language.code
+
+
+def _check_fits_base(recipe: Recipe[Any], typed: Table, base: Path, keep_labels: bool) -> None:
+    config = read_config(base)
+    if recipe.architecture != config.architecture:
+        raise TfnerError(
+            f"With --from, architecture must be the model's: {config.architecture.name}"
+        )
+    if keys := [key for key in _INHERITED_KEYS if typed.get(key)]:
+        raise TfnerError(f"With --from, the model brings its own {' and '.join(keys)}")
+    own, wanted = config.text_rules, get_language(recipe.language)
+    if wanted.code == own.code:
+        return
+    if keep_labels or wanted.features != own.features:
+        raise TfnerError(f"The model is for {own.name}. For {wanted.name}, train a new model")
+    _log.warning("The model that this starts from learnt from %s, not %s", own.name, wanted.name)

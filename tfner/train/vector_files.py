@@ -9,22 +9,17 @@ import numpy as np
 from tfner.errors import TfnerError
 from tfner.features import Array
 from tfner.features.vectors import WordTable
-from tfner.languages import chinese
-from tfner.text.characters import normalize
+from tfner.languages import Language
 
 
-def table_key(token: str, language: str) -> str:
-    return chinese.fold(token) if language == "zh" else normalize(token).lower()
-
-
-def read_vectors(path: Path, words_path: Path | None, language: str) -> WordTable:
+def read_vectors(path: Path, words_path: Path | None, language: Language) -> WordTable:
     """Of the words that share a key, the first is kept: these files list frequent words first."""
     vectors: dict[str, Array] = {}
     try:
         entries = _binary(path) if path.suffix.lower() == ".bin" else _text(path, words_path)
         for word, vector in entries:
-            if language != "zh" or len(word) == 1:
-                vectors.setdefault(table_key(word, language), vector)
+            if language.can_be_token(word):
+                vectors.setdefault(language.key(word), vector)
     except UnicodeDecodeError:
         raise TfnerError(f"{path} is not UTF-8 text. Binary word2vec must end in .bin") from None
     if not vectors:

@@ -9,22 +9,21 @@ import numpy as np
 from tfner.features.lexicon import Lexicon
 from tfner.features.vectors import WordTable
 from tfner.files import decoded
-from tfner.languages import get_language
+from tfner.languages import Language
 from tfner.train.examples import Example
-from tfner.train.vector_files import table_key
 
 _MIN_PHRASE_PRECISION = 0.1
 
 
-def _ranked(examples: Sequence[Example], language: str) -> list[tuple[str, int]]:
+def _ranked(examples: Sequence[Example], language: Language) -> list[tuple[str, int]]:
     counts: Counter[str] = Counter()
     for token, count in Counter(token for e in examples for token in e.tokens).items():
-        counts[table_key(token, language)] += count
+        counts[language.key(token)] += count
     return [(word, n) for word, n in counts.most_common() if word and "\n" not in word]
 
 
 def training_words_first(
-    table: WordTable, examples: Sequence[Example], language: str
+    table: WordTable, examples: Sequence[Example], language: Language
 ) -> tuple[WordTable, int]:
     """A table that starts with the training words, new ones as zeros, and their count."""
     ranked = _ranked(examples, language)
@@ -37,23 +36,27 @@ def training_words_first(
     return WordTable(words, table.values[order], table.scales[order]), len(seen) + 1
 
 
-def missing_words(table: WordTable, examples: Sequence[Example], language: str) -> list[str]:
+def missing_words(
+    table: WordTable, examples: Sequence[Example], language: Language, most: int
+) -> list[str]:
     """Words that the table lacks, the commonest first. Those seen once stand for unknown words."""
+    if not most:
+        return []
     words = [word for word, n in _ranked(examples, language) if n > 1 and word[0].isalpha()]
-    return [word for word, row in zip(words, table.find(words), strict=True) if not row]
+    return [word for word, row in zip(words, table.find(words), strict=True) if not row][:most]
 
 
-def read_lexicon(paths: Sequence[Path], examples: Sequence[Example]) -> Lexicon:
+def read_lexicon(paths: Sequence[Path], examples: Sequence[Example], language: Language) -> Lexicon:
     """Drops a phrase that is an entity under a tenth of the times it occurs in training."""
     lists = []
     for path in paths:
         with decoded(path.open("rb"), str(path)) as file:
-            lists.append({spelling for line in file for spelling in _spellings(line)})
+            lists.append({spelling for line in file for spelling in _spellings(line, language)})
     listed = Lexicon([list(phrases) for phrases in lists])
     met: Counter[str] = Counter()
     right: Counter[str] = Counter()
-    known_keys = {t: table_key(t, "en") for t in {token for e in examples for token in e.tokens}}
-    for tokens, spans, _ in examples if paths else ():
+    known_keys = {t: language.key(t) for t in {token for e in examples for token in e.tokens}}
+    for tokens, spans, *_ in examples if paths else ():
         keys = [known_keys[token] for token in tokens]
         entities = {span[:2] for span in spans or []}
         for start, end in listed.matches(keys):
@@ -68,9 +71,7 @@ def read_lexicon(paths: Sequence[Path], examples: Sequence[Example]) -> Lexicon:
     )
 
 
-def _spellings(line: str) -> set[str]:
+def _spellings(line: str, language: Language) -> set[str]:
     """A phrase as it is spaced, and as the tokenizer would split it."""
-    tokens = [line[start:end] for start, end in get_language("en").tokenize(line)]
-    return {
-        " ".join(table_key(t, "en") for t in words) for words in (line.split(), tokens) if words
-    }
+    splits = (line.split(), language.words(line))
+    return {" ".join(map(language.key, words)) for words in splits if words}

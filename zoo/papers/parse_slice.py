@@ -14,20 +14,24 @@ from pathlib import Path
 
 from nltk import Tree
 
-from tfner.architectures.predictors import TreeParser
+from tfner.architectures.tree_parser import TreeParser
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
-from tfner.features.vectors import WordTable
+from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.features.preprocessor import Preprocessor
+from tfner.languages import get_language
 from tfner.models.loading import keras_run
 from tfner.settings import RecurrentSettings
-from tfner.storage.folder import read_table
-from tfner.storage.zoo import ZOO
+from tfner.storage.folder import Folder
+from tfner.storage.names import ZOO
+from tfner.storage.tables import read_table
 from tfner.train.devices import make_strategy
-from tfner.train.examples import Example, Group
+from tfner.train.examples import Data, Example, Group
+from tfner.train.parser_objective import parser_scores
 from tfner.train.recipe import Training
-from tfner.train.stages import Data, Trainer
-from tfner.train.tasks import parse_all, parser_scores
+from tfner.train.trainer import Trainer
+from tfner.train.work_folder import WorkFolder
 from tfner.trees.binary import BinaryTree, binarize
 
 SETTINGS = RecurrentSettings(units=128, dropout=0.2, feature="shape", trainable_words=0)
@@ -38,15 +42,15 @@ def examples(sentences: Sequence[Sentence]) -> list[Example]:
     return [Example(s.tokens, None, binarize(s.tree)) for s in sentences if s.tree is not None]
 
 
-def train_parser(sentences: Sequence[Sentence], table: WordTable, epochs: int) -> TreeParser:
+def train_parser(sentences: Sequence[Sentence], words: Preprocessor, epochs: int) -> TreeParser:
     train = examples(sentences)
     dev = train[::HELD_OUT]
     del train[::HELD_OUT]
     training = Training(epochs=epochs, batch_tokens=600, learning_rate=4e-3, word_dropout=0.03)
     with tempfile.TemporaryDirectory() as work:
-        trainer = Trainer(make_strategy(), Path(work))
-        network, _ = trainer.train_parser(SETTINGS, training, Data([Group(train)], dev), table)
-    return TreeParser(keras_run(network), network.arguments(), table)
+        trainer = Trainer(make_strategy(), WorkFolder(Path(work, "parser")))
+        network, _ = trainer.train_parser(SETTINGS, training, Data([Group(train)], dev), words)
+    return TreeParser(keras_run(network), network.settings, words)
 
 
 def unbinarized(nodes: BinaryTree, words: Sequence[str]) -> Tree:
@@ -64,7 +68,8 @@ def unbinarized(nodes: BinaryTree, words: Sequence[str]) -> Tree:
 
 
 def write_parsed(parser: TreeParser, sentences: list[Sentence], stem: Path) -> None:
-    trees = parse_all(parser, [sentence.tokens for sentence in sentences])
+    found = dict(parser.parse_all([sentence.tokens for sentence in sentences]))
+    trees = [found[index] for index in range(len(sentences))]
     parsed = [
         replace(sentence, tree=unbinarized(tree, sentence.tokens))
         for sentence, tree in zip(sentences, trees, strict=True)
@@ -86,12 +91,12 @@ def main() -> None:
     arguments.add_argument("--epochs", type=int, default=10)
     options = arguments.parse_args()
     source, target = options.data / "ontonotes-wsj", options.data / "ontonotes-wsj-parsed"
-    table = read_table(ZOO / "glove-english")
+    words = WordVectorPreprocessor(get_language("en"), read_table(Folder(ZOO / "glove-english")))
     train = dict(sections(source / "train"))
 
     def parser_without(left_out: str) -> TreeParser:
         kept = [sentence for name, own in train.items() if name != left_out for sentence in own]
-        return train_parser(kept, table, options.epochs)
+        return train_parser(kept, words, options.epochs)
 
     for name, sentences in train.items():
         write_parsed(parser_without(name), sentences, target / "train" / name)

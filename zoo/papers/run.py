@@ -9,8 +9,9 @@ Run it again to go on after a stop: finished models are only scored.
 import argparse
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 import tfner
 from tfner.corpus.sentence import Sentence
@@ -47,7 +48,7 @@ def constituents_only(sentence: Sentence, spans: list[Span]) -> list[Span]:
 
 
 def dev_source(recipe: Path) -> Source:
-    source = read_recipe(recipe, {})[0].dev
+    source = read_recipe(recipe, {}, {})[0].dev
     assert source
     return source
 

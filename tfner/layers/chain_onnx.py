@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from onnx import TensorProto
 
-from tfner.export.graph import Builder
 from tfner.features import Array
+from tfner.layers.onnx_builder import Builder
 
 _FORBIDDEN = np.float32(-1e9)
 _FLOOR = np.float32(1e-15)  # its square is still a normal float32; subnormal ones are slow

@@ -23,6 +23,7 @@ class Builder:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self._count = 0
+        self._shared: dict[int, str] = {}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -47,6 +48,12 @@ class Builder:
         contents = onnx.GraphProto(node=self.nodes, initializer=self.constants)
         del graph.node[:], graph.initializer[:]
         graph.MergeFrom(contents)
+
+    def shared(self, weight: Any) -> str:
+        """A constant that is stored once, however often it is asked for."""
+        if id(weight) not in self._shared:
+            self._shared[id(weight)] = self._constant(weight)
+        return self._shared[id(weight)]
 
     def nested(self) -> "Builder":
         return Builder(self.fresh())

@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 
-class TokenEncoder(keras.layers.Layer):
+class TokenPerceptron(keras.layers.Layer):
     """A perceptron over each token's word vector and class vector, side by side."""
 
     def __init__(self, units: int, class_count: int, class_size: int, **kwargs: Any) -> None:

@@ -13,7 +13,7 @@ class Augmenter:
     def __init__(self, examples: Sequence[Example], training: Training) -> None:
         self._training = training
         names = defaultdict(set)
-        for tokens, spans, _ in examples if training.swap_names else ():
+        for tokens, spans, *_ in examples if training.swap_names else ():
             for start, end, label in spans or []:
                 if _is_name(tokens[start:end]):
                     names[label, end - start].add(tuple(tokens[start:end]))
@@ -36,7 +36,7 @@ class Augmenter:
             if _is_name(tokens[start:end]):
                 others = self._names[label, end - start]
                 tokens[start:end] = others[rng.integers(len(others))]
-        return example._replace(tokens=tokens)
+        return example._replace(tokens=tokens, original_tokens=example.tokens)
 
 
 def _is_name(tokens: Sequence[str]) -> bool:

@@ -1,0 +1,42 @@
+"""Spans from a network that gives a tag to each token."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfner.architectures.prediction import Prediction, Trees
+from tfner.features import Run, tags
+from tfner.features.preprocessor import Preprocessor, Tokens
+from tfner.features.words import WordBatch
+from tfner.text.spans import Span
+
+
+class SequencePredictor:
+    def __init__(
+        self, run: Run, labels: Sequence[str], preprocessor: Preprocessor, feature: str
+    ) -> None:
+        self._run = run
+        self._labels = labels
+        self._preprocessor = preprocessor
+        self._feature = feature
+
+    def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch:
+        return self._preprocessor(sentences, self._feature)
+
+    def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]:
+        arrays = self.preprocess(sentences).arrays
+        outputs = self._run(arrays)
+        present = np.arange(outputs["tags"].shape[1]) < arrays["lengths"][:, None]
+        framed = np.zeros((len(present), present.shape[1] + 2), np.int32)  # an O on either side
+        framed[:, 1:-1] = outputs["tags"] * present
+        before, after = framed[:, :-1], framed[:, 1:]  # [sentence, gap]
+        is_edge = ~tags.continues(before, after)
+        rows, starts = np.nonzero(is_edge & (after > tags.OUTSIDE))
+        ends = np.nonzero(is_edge & (before > tags.OUTSIDE))[1]
+        places = tags.label_places(after[rows, starts])
+        columns = (rows, starts, ends, places, outputs["scores"][rows, starts])
+        predictions = [Prediction([], []) for _ in sentences]
+        for row, start, end, place, score in zip(*(c.tolist() for c in columns), strict=True):
+            predictions[row].spans.append(Span(start, end, self._labels[place]))
+            predictions[row].scores.append(score)
+        return predictions

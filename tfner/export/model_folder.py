@@ -1,0 +1,20 @@
+"""The files of a model that need no conversion."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from tfner.export.card import write_card
+from tfner.models.network import Network
+from tfner.resources import Resources
+
+
+def write_keras_model(
+    folder: Path, resources: Resources, networks: Mapping[str, Network], name: str
+) -> None:
+    """All that `backend="keras"` needs, and the card."""
+    resources.write(folder)
+    for stem, network in networks.items():
+        np.savez(folder / f"{stem}.npz", **network.weight_arrays())  # type: ignore[arg-type]
+    write_card(folder, resources.config, name)

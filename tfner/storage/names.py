@@ -1,0 +1,32 @@
+"""What the files of a model folder are called, and where the zoo's folders lie."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the zoo inside the package. In a checkout it lies beside it.
+ZOO = _PACKAGE / "zoo" if (_PACKAGE / "zoo").is_dir() else _PACKAGE.parent / "zoo"
+
+WORDS, VECTORS, SCALES = TABLE = ("words.txt", "vectors.npy", "scales.npy")
+NEW_WORDS = "new-words.json"
+PARSER_TABLE = "parser-vectors"
+LEXICONS = "lexicons.json"
+RULES = "rules.json"
+SINGLE_GRAPH = "tokens-to-tags.onnx"
+SAVED_MODEL = "saved_model.pb"
+CARD, LICENSE, RECIPE = FOR_PEOPLE = ("README.md", "LICENSE.md", "recipe.toml")
+LOGS = "logs"
+
+# Format 1 has no list of its files. These are all that it can hold but a card, a recipe and logs.
+FORMAT_1 = (
+    *("config.json", "tagger.onnx", "tagger.npz", "parser.onnx", "parser.npz"),
+    *TABLE,
+    *(f"{PARSER_TABLE}/{name}" for name in TABLE),
+    *(NEW_WORDS, LEXICONS, RULES, SINGLE_GRAPH, SAVED_MODEL, "fingerprint.pb"),
+    *("variables/variables.index", "variables/variables.data-00000-of-00001"),
+)
+
+
+def is_needed(name: str) -> bool:
+    """Whether tagging or training may read this file. None that they read is code or a pickle."""
+    is_data = name.endswith((".json", ".txt", ".npy", ".npz", ".onnx"))
+    return is_data and name not in (RULES, SINGLE_GRAPH)

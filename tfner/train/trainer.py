@@ -1,0 +1,130 @@
+"""Sets up and runs the two stages of training: the parser, if one is needed, and the tagger."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+from msgspec.structs import asdict
+
+from tfner.architectures.tree_parser import TreeParser
+from tfner.errors import TfnerError
+from tfner.features import Arrays
+from tfner.features.preprocessor import Preprocessor
+from tfner.models.loading import keras_run, network_class
+from tfner.models.network import Network
+from tfner.models.parser import Parser
+from tfner.models.parser_states import WithParserStates
+from tfner.models.trainable import TrainableNetwork
+from tfner.resources import Resources
+from tfner.settings import ParserConfig, RecurrentSettings
+from tfner.train import format_1
+from tfner.train.calibration import calibrate
+from tfner.train.checkpoint import CHECKPOINT_VERSION, checkpoint_version
+from tfner.train.examples import Data, labels_of
+from tfner.train.fingerprint import fingerprint
+from tfner.train.job import Job
+from tfner.train.objectives import Scores, entity_objective
+from tfner.train.parser_objective import ParserObjective, parser_inventories
+from tfner.train.recipe import Training
+from tfner.train.training_loop import Stage, fit
+from tfner.train.work_folder import PARSER, TAGGER, WorkFolder
+
+
+class Trained(NamedTuple):
+    resources: Resources
+    networks: dict[str, Any]  # by the stem of their files
+    report: str = ""
+
+
+@dataclass
+class Trainer:
+    strategy: tf.distribute.Strategy
+    work: WorkFolder
+    resumed: Job | None = None  # the job, if it is to go on from any checkpoints
+
+    def train_parser(
+        self,
+        settings: RecurrentSettings,
+        training: Training,
+        data: Data,
+        preprocessor: Preprocessor,
+    ) -> tuple[Parser, Scores]:
+        examples = data.examples
+        if not any(e.tree for e in examples) or not any(e.tree for e in data.dev):
+            raise TfnerError("The parser needs trees in both parser.train and parser.dev")
+        config = ParserConfig(
+            labels=tuple(labels_of(examples)),
+            vector_size=preprocessor.size,
+            **parser_inventories(examples),
+            **asdict(settings),
+        )
+        with self._building(training):
+            network = Parser.from_settings(config)
+        objective = ParserObjective(TreeParser(keras_run(network), config, preprocessor))
+        stage = Stage(PARSER, network, network, objective, data, training)
+        return self._fit(stage, preprocessor, [])
+
+    def train_tagger(
+        self,
+        resources: Resources,
+        training: Training,
+        data: Data,
+        parser: Parser | None,
+        origins: Sequence[Mapping[str, Any]] = (),
+        initialize: Callable[[Any], None] | None = None,
+    ) -> tuple[TrainableNetwork[Any], Scores]:
+        """`initialize` sets the first weights, and `origins` are the arrays that it takes."""
+        config = resources.config
+        with self._building(training):
+            network = network_class(config).from_settings(config.network)
+            model: Network = network
+            if parser and config.network.parser_states:
+                model = WithParserStates(network, parser.copy())
+        if initialize:
+            initialize(network)
+        runs = {"parser": keras_run(parser)} if parser else {}
+        objective = entity_objective(resources, runs | {"tagger": keras_run(network)})
+        parsing: Arrays = parser.weight_arrays() if parser else {}
+        lexicon = {str(n): phrases for n, phrases in enumerate(resources.lexicon.phrases)}
+        stage = Stage(TAGGER, network, model, objective, data, training)
+        trained, scores = self._fit(stage, resources.preprocessor, [*origins, parsing, lexicon])
+        calibrate(trained, resources.predictor(runs | {"tagger": keras_run(trained)}), data.dev)
+        return trained, scores
+
+    def resumes_format_1(self) -> bool:
+        return bool(self.resumed) and 1 in map(checkpoint_version, self.work.checkpoints())
+
+    def _fit(
+        self, stage: Stage, preprocessor: Preprocessor, origins: Sequence[Mapping[str, Any]]
+    ) -> tuple[Any, Scores]:
+        path, job, config = self.work.checkpoint(stage.name), self.resumed, stage.network.settings
+        version = checkpoint_version(path) if job and path.exists() else None
+        if job and version == 1 and not job.keep_labels:
+            digest = format_1.fingerprint(job, config, stage.training, stage.data, preprocessor)
+        else:
+            version = None if version == 1 else version  # see `format_1.kept_labels_weights`
+            digest = fingerprint([config, stage.training], stage.data, preprocessor, origins)
+        identity = (version or CHECKPOINT_VERSION, digest)
+        scores = fit(stage, self.strategy, self.work, identity, resume=bool(version))
+        # What is saved belongs to no strategy, and computes in float32.
+        with _precision("float32"):
+            return stage.network.copy(), scores
+
+    @contextmanager
+    def _building(self, training: Training) -> Iterator[None]:
+        keras.utils.set_random_seed(training.seed)
+        with _precision(training.precision), self.strategy.scope():
+            yield
+
+
+@contextmanager
+def _precision(policy: str) -> Iterator[None]:
+    previous = keras.config.dtype_policy()
+    keras.config.set_dtype_policy(policy)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(previous)

@@ -12,7 +12,7 @@ from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gap
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 
-BLOCK_TOKENS = 4096  # enough to work on whole lists, and little enough to keep memory flat
+BLOCK_TOKENS = 1024  # enough to work on whole lists, and little enough to keep memory flat
 
 
 class TokenizedSentence(NamedTuple):

@@ -86,13 +86,14 @@ _DATES = [
 ]
 # A day that is wrapped away from its month does not number a list.
 _WRAPPED_DAY = Rewrite(
-    f"( {_MONTH}[a-z]{{0,6}}\\.?)(\r?\n)({_DAY}\\. )", (KEEP, " ", KEEP), "\n[0-9]+\\. "
+    f"( {_MONTH}[a-z]{{0,6}}\\.?)(\r?\n)({_DAY}\\. )", (KEEP, " ", KEEP), "\n", "\n[0-9]+\\. "
 )
 # No word table has numeric dates, so a model reads a word that is always a date.
 _NUMERIC_DATE = Rewrite(
     f"([^-/.0-9A-Za-z])({'|'.join(_DATES)})\\b",
     (KEEP, "Tuesday"),
-    f"[-/.](?:[0-9][0-9]?|{_MONTH})[-/.][0-9]",
+    "0123456789",
+    "[-/.](?:[0-9][0-9]?|[A-Z]..)[-/.][0-9]",
 )
 _LAYOUT = Layout(
     rewrites=(_WRAPPED_DAY, *markup.rewrites(_NUMERIC_DATE)),

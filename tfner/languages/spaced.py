@@ -21,6 +21,8 @@ from tfner.text import characters
 from tfner.text.layout import Layout
 from tfner.text.spans import Offsets
 
+_find_apostrophes = re.compile("['\u2019]").finditer
+
 
 class SplittingRules(NamedTuple):
     token: str
@@ -94,7 +96,8 @@ class SpacedLanguage(Language):
             offsets += [match.span(1) for match in some]
             if not words:
                 return
-            self._split_clitics(words, offsets, held)
+            if some:
+                self._split_clitics(text, words, offsets, held)
             stops = self._stops(text, words, offsets, max(held - 1, 0))
             if len(some) < BLOCK_TOKENS:
                 yield self._closed(words, offsets, [*stops, len(words)])
@@ -104,12 +107,17 @@ class SpacedLanguage(Language):
             yield self._closed(words[:done], offsets[:done], stops)
             words, offsets = words[done:], offsets[done:]
 
-    def _split_clitics(self, words: list[str], offsets: list[Offsets], first: int) -> None:
+    def _split_clitics(
+        self, text: str, words: list[str], offsets: list[Offsets], first: int
+    ) -> None:
+        found = _find_apostrophes(text, offsets[first][0], offsets[-1][1])
+        places = {bisect_left(offsets, (apostrophe.end(),)) - 1 for apostrophe in found}
         fused = self.rules.fused
-        places = [n for n, w in enumerate(words) if "'" in w or "\u2019" in w or w in fused]
-        for place in reversed(places):
+        if not fused.keys().isdisjoint(words):
+            places.update(n for n in range(first, len(words)) if words[n] in fused)
+        for place in sorted(places, reverse=True):
             clitic = self._find_clitic(words[place])
-            if place >= first and (cut := clitic.start() if clitic else fused.get(words[place], 0)):
+            if cut := clitic.start() if clitic else fused.get(words[place], 0):
                 _split_token(words, offsets, place, cut)
 
     def _closed(self, words: list[str], offsets: list[Offsets], stops: list[int]) -> Block:

@@ -4,16 +4,17 @@ from tfner.text.characters import CAPITALS, HYPHENS, LOWER_CASE
 from tfner.text.rewriting import KEEP, Rewrite
 
 _LINE_END = " ?\n[ \t]*"
+_NEEDS = ["-\n", "- \n", "\u00ad", "\u2010"]
 _HINT = f"\n(?:(?<=[{HYPHENS}]\n)|(?<=[{HYPHENS}] \n))"
 
 
 def keeping_hyphen(before: str, after: str) -> Rewrite:
     """For compounds, whose hyphen is their own."""
-    return Rewrite(f"({before}[{HYPHENS}])({_LINE_END})({after})", (KEEP, "", KEEP), _HINT)
+    return Rewrite(f"({before}[{HYPHENS}])({_LINE_END})({after})", (KEEP, "", KEEP), _NEEDS, _HINT)
 
 
 def _dropping_hyphen(before: str, after: str) -> Rewrite:
-    return Rewrite(f"({before})([{HYPHENS}]{_LINE_END})({after})", (KEEP, "", KEEP), _HINT)
+    return Rewrite(f"({before})([{HYPHENS}]{_LINE_END})({after})", (KEEP, "", KEEP), _NEEDS, _HINT)
 
 
 JOINS = (

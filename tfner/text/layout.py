@@ -37,7 +37,9 @@ class Layout(NamedTuple):
 UNSPACED_LAYOUT = Layout(
     # A wide space parts columns. After a lone character it only pads a short name.
     rewrites=markup.rewrites(
-        Rewrite(f"([{HAN}]{{2}})([ \u3000]{{2,}}|\u3000)", (KEEP, "\n"), "  |\u3000")
+        Rewrite(
+            f"([{HAN}]{{2}})([ \u3000]{{2,}}|\u3000)", (KEEP, "\n"), ["  ", "\u3000"], "  |\u3000"
+        )
     ),
     lines=LineRules(narrowest=9, wide=20),
 )

@@ -10,7 +10,7 @@ from tfner.text.rewriting import DECODE, KEEP, NAMED_CHARACTERS, Rewrite
 ADDRESS = "*"
 
 _WHITE = " \t\n\f"
-_LINE_ENDS = Rewrite("(\r\n?|\v|\x85|\u2028)", ("\n",))
+_LINE_ENDS = Rewrite("(\r\n?|\v|\x85|\u2028)", ("\n",), "\r\v\x85\u2028")
 
 
 def _either_case(words: str) -> str:
@@ -42,9 +42,9 @@ _UNSEEN = [
     "<sup>[0-9, ]+</sup>",
 ]
 _HTML = [
-    Rewrite(f"({'|'.join(_UNSEEN)})", ("",), "<[!?sS]"),
+    Rewrite(f"({'|'.join(_UNSEEN)})", ("",), "<", "<[!?sS]"),
     # Links side by side are a menu or a sentence. The rules for lines can tell which.
-    Rewrite("(</a>[ \n]*|</span>)(<a[ >]|<span[ >])", ("\n", KEEP), "</[as]"),
+    Rewrite("(</a>[ \n]*|</span>)(<a[ >]|<span[ >])", ("\n", KEEP), "<", "</[as]"),
     Rewrite(f"(</?{_INLINE}{_TAG_END})", ("",), "<"),
     Rewrite(f"(<(?:{_BLOCK}){_TAG_END}|</[A-Za-z][-\\w:]*>)", (BREAK,), "<"),
 ]
@@ -53,26 +53,24 @@ _URL_PART = "[!-'*-Z^-~\u00c0-\u9fff]*"  # without brackets
 _TARGET = rf"""\({_URL_PART}(?:\({_URL_PART}\){_URL_PART})*(?: "[^"\[]*")?\)"""
 _NOTE = "\\^?[0-9]{1,3}(?:[-,;\u2013] ?[0-9]{1,3})*|[a-z]|note [0-9]+|citation needed|edit"
 _CITATION = f"\\[(?:{_NOTE})\\](?:{_TARGET})?|\u3010[0-9]{{1,3}}\u3011|\uff3b[0-9]{{1,3}}\uff3d"
-_RAISED = "\u00b2\u00b3\u00b9\u2070\u2074-\u2079"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # citations, but not in km² or 10³
 _LINKS = [
-    Rewrite(f"({_CITATION})", (" ",)),
-    Rewrite(f"([^0-9m {_RAISED}])([{_RAISED}]+)", (KEEP, " "), f"[{_RAISED}]"),  # not km², nor 10³
-    Rewrite(rf"(!?\[)([^\[\]]*)(\](?:{_TARGET}|\[[-a-z0-9]*\]))", ("", KEEP, ""), r"\["),
+    Rewrite(f"({_CITATION})", (" ",), "[\u3010\uff3b"),
+    Rewrite(f"([^0-9m {_RAISED}])([{_RAISED}]+)", (KEEP, " "), _RAISED, f"[{_RAISED}]"),
+    Rewrite(rf"(!?\[)([^\[\]]*)(\](?:{_TARGET}|\[[-a-z0-9]*\]))", ("", KEEP, ""), "[", r"\["),
 ]
 
 # A URL runs to white space, or to the first character of a script that has none.
 _URL_REST = "[!#-;=?-{}~\u00c0-\u052f]*[0-9A-Za-z/]"
 _MAILBOX = r"(?:mailto:)?[0-9A-Za-z][-0-9A-Za-z._+]{0,63}@[-0-9A-Za-z]+(?:\.[-0-9A-Za-z]+)+"
+_HOST = r"(?:[-0-9a-z]{1,24}\.){1,3}[a-z]{2,3}"
 _ADDRESSES = [
-    Rewrite(f"(<{address}>|\\b{address})", (ADDRESS,), hint)
-    for address, hint in [
-        (f"(?:https?|ftp)://{_URL_REST}", "://"),
-        (_MAILBOX, r"@[-0-9A-Za-z]+\.[-0-9A-Za-z]"),
-        (rf"www\.{_URL_REST}", r"www\."),
-        (
-            rf"(?:[-0-9a-z]{{1,24}}\.){{1,3}}[a-z]{{2,3}}/{_URL_REST}",
-            r"/(?:(?<=\..../)|(?<=\.../))",
-        ),
+    Rewrite(f"(<{address}>|\\b{address})", (ADDRESS,), needs, hint)
+    for address, needs, hint in [
+        (f"(?:https?|ftp)://{_URL_REST}", "/", "://"),
+        (_MAILBOX, "@", r"@[-0-9A-Za-z]+\.[-0-9A-Za-z]"),
+        (rf"www\.{_URL_REST}", ["www."], r"www\."),
+        (f"{_HOST}/{_URL_REST}", "/", r"/(?:(?<=\..../)|(?<=\.../))"),
     ]
 ]
 
@@ -81,7 +79,7 @@ def _emphasis(mark: str, count: str, after: str = "") -> Rewrite:
     """Marks pair up and hug their words, unlike those of 2 * 3, 2*3 and snake_case."""
     edge, marks = f"[^{_WHITE}{mark}]", f"[{mark}]{count}"
     pattern = f"([^0-9A-Za-z{mark}])({marks})({edge}(?:[^{mark}]*{edge})?)({marks}{after})"
-    return Rewrite(pattern, (KEEP, "", KEEP, ""), f"[{mark}](?<![0-9A-Za-z].){edge}")
+    return Rewrite(pattern, (KEEP, "", KEEP, ""), mark, f"[{mark}](?<![0-9A-Za-z].){edge}")
 
 
 _STARS = _emphasis("*", "{1,3}")
@@ -98,29 +96,34 @@ _NUMBER = "[0-9]{1,2}[.)][ \t]|\\(?[0-9a-h]\\)[ \t]|[0-9]{1,2}\u3001|\uff08[0-9]
 _BULLET = "[-*+\u2013\u00b7][ \t]+(?:\\[[ xX]\\] )?|[\u2022\u2023\u25a0-\u25cf\u25e6\uf0b7]"
 _HEADER = "(?:From|To|Cc|CC|Bcc|Date|Sent|Subject): "
 _LINE_MARKS = [
-    Rewrite("(\n)(>[> ]*)", (KEEP, "")),
-    Rewrite("(\n)( *#{1,6} )([^\n]*)()", (KEEP, BREAK, KEEP, BREAK)),
-    Rewrite(f"(\n)()({_HEADER}[^\n]*)()", (KEEP, BREAK, KEEP, BREAK)),
-    Rewrite(f"(\n)([ \t]*(?:{_RULER}|{_BULLET}|{_NUMBER}))", (KEEP, BREAK)),
+    Rewrite("(\n)(>[> ]*)", (KEEP, ""), ">"),
+    Rewrite("(\n)( *#{1,6} )([^\n]*)()", (KEEP, BREAK, KEEP, BREAK), "#"),
+    Rewrite(f"(\n)()({_HEADER}[^\n]*)()", (KEEP, BREAK, KEEP, BREAK), ":"),
+    Rewrite(f"(\n)([ \t]*(?:{_RULER}|{_BULLET}|{_NUMBER}))", (KEEP, BREAK), "\n"),
 ]
 
 _BARS = "|\uff5c"
 _CELLS = [
-    Rewrite(f"([^{_WHITE}] ?)(\t[ \t]*)", (KEEP, BREAK), "\t"),
+    Rewrite(f"([^{_WHITE}] ?)(\t[ \t]*)", (KEEP, BREAK), "\t", "\t"),
     # A lone bar, as in a byline, is left for the model to read.
-    Rewrite(f"([{_BARS}] *)([^{_BARS} \n][^{_BARS}\n]{{0,60}})([{_BARS}])", (BREAK, KEEP, BREAK)),
+    Rewrite(
+        f"([{_BARS}] *)([^{_BARS} \n][^{_BARS}\n]{{0,60}})([{_BARS}])", (BREAK, KEEP, BREAK), _BARS
+    ),
     # A wide gap parts columns, or only justifies prose. The rules for lines can tell which.
-    Rewrite(f"([^{_WHITE}])([ \t]{{3,}})(\\b|[^{_WHITE}])", (KEEP, "\n", KEEP), "\t|   "),
+    Rewrite(
+        f"([^{_WHITE}])([ \t]{{3,}})(\\b|[^{_WHITE}])", (KEEP, "\n", KEEP), ["\t", "   "], "\t|   "
+    ),
 ]
 
 _ENTITY = f"{'|'.join(NAMED_CHARACTERS).replace('&', '')}|#[0-9]{{1,7}};|#[xX][0-9A-Fa-f]{{1,6}};"
 _OPENING = f"[{CAPITALS}][{LOWER_CASE}]|[AI] "
 _CHARACTERS = [
-    Rewrite(f"(&(?:{_ENTITY}))", (DECODE,), "&[#A-Za-z]"),
+    Rewrite(f"(&(?:{_ENTITY}))", (DECODE,), "&", "&[#A-Za-z]"),
     # A full stop with no space after it.
     Rewrite(
         f"([0-9A-Z{LOWER_CASE}][0-9A-Z{LOWER_CASE})][.!?])()({_OPENING})",
         (KEEP, " ", KEEP),
+        ".!?",
         f"[.!?](?<![ .]..)(?:{_OPENING})",
     ),
 ]

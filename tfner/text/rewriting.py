@@ -29,13 +29,14 @@ class Rewrite(NamedTuple):
     """The pattern is a row of groups, and each is kept or replaced. A replacement is one token at
     most, since that token gets the offsets of all that it replaces.
 
-    Python's search is quick only for a pattern that starts with a fixed character. Any other has a
-    hint: a quick pattern that is found within the first 80 characters of every match.
+    The last two fields only save Python time. Its search is quick for a pattern that starts with a
+    fixed character, and slow for others.
     """
 
     pattern: str
     replacements: tuple[str | None, ...]
-    hint: str = ""
+    needs: Sequence[str]  # a text that has none of these has no match
+    hint: str = ""  # a quick pattern that is found in the first 80 characters of every match
 
 
 class Alignment:
@@ -69,6 +70,11 @@ def rewrite(text: str, rules: Sequence[Rewrite]) -> tuple[str, list[Alignment]]:
     """Applies the rules in turn. Each that changes the text leaves an alignment."""
     alignments = []
     for rule in rules:
+        for sign in rule.needs:
+            if sign in text:
+                break
+        else:
+            continue
         if not (found := compiled(rule.hint or rule.pattern).search(text)):
             continue
         pieces, edits, copied = [], array("q"), 0

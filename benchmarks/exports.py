@@ -50,7 +50,7 @@ def compare_saved_model(data: Path, work: Path) -> None:
         tokens, _ = graph_tokenizer.tokenize(tf.constant(texts), English.rules)
         words = tf.RaggedTensor.from_value_rowids(tokens.words, tokens.documents, len(texts))
         differing = sum(
-            own != [text[start:end].encode() for start, end in get_language("en").tokenize(text)]
+            own != [word.encode() for read, _ in get_language("en").read(text) for word in read]
             for text, own in zip(texts, words.to_list(), strict=True)
         )
         outputs = model.signatures["serving_default"](texts=tf.constant(texts))

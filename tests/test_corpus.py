@@ -191,3 +191,9 @@ def test_any_file_is_read_or_refused_by_name(tmp_path_factory, pieces):
         assert "fuzz.txt" in str(error)
     else:
         assert all(0 <= a < b <= len(s.text) for s in sentences for a, b, _ in s.spans or [])
+
+
+def test_a_sentence_past_the_limit_is_refused(read):
+    record = {"tokens": ["a"] * (limits.MAX_TOKENS + 1), "tags": ["O"] * (limits.MAX_TOKENS + 1)}
+    with pytest.raises(TfnerError, match=":1: .*50,000 tokens"):
+        read(json.dumps(record))

@@ -99,6 +99,10 @@ def test_a_column_of_another_layer_parts_no_sentences(read):
     assert read(text) == ["[Ines|PER] won won won won [Quito|LOC]"]
 
 
+def test_empty_rows_part_sentences_whose_id_never_changes(read):
+    assert read("sent_id,word,tag\n" + "1,Ines,B-PER\n1,won,O\n\n" * 3) == ["[Ines|PER] won"] * 3
+
+
 def test_a_comment_inside_a_sentence_gets_a_notice(read, notices):
     assert read("Ines B-PER\n# not sure of this\nwon O\n") == ["[Ines|PER] won"]
     assert "data.txt:2: skipped a line" in notices[0]

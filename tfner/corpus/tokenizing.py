@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tfner.corpus.formats import columns
 from tfner.corpus.limits import MAX_TOKENIZED_CHARACTERS, check_length
 from tfner.corpus.sentence import Sentence, is_chinese
+from tfner.corpus.tables.breaks import MAX_ROWS
 from tfner.errors import TfnerError
 from tfner.languages import get_language
 from tfner.languages.base import Language
@@ -19,9 +19,9 @@ def _language(text: str) -> Language:
 
 def is_long_document(sentence: Sentence) -> bool:
     text = sentence.text
-    if sentence.offsets or len(text) <= columns.MAX_ROWS:
+    if sentence.offsets or len(text) <= MAX_ROWS:
         return False
-    return len(text) > MAX_TOKENIZED_CHARACTERS or len(_tokens(sentence)) > columns.MAX_ROWS
+    return len(text) > MAX_TOKENIZED_CHARACTERS or len(_tokens(sentence)) > MAX_ROWS
 
 
 def in_pieces(document: Sentence) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tfner.corpus.formats import columns, conll2012, json_values
 from tfner.corpus.sentence import Sentence
+from tfner.corpus.tables.breaks import MAX_ROWS
 from tfner.corpus.tokenizing import in_pieces, is_long_document, words_and_spans
 from tfner.errors import TfnerError
 from tfner.files import staged
@@ -58,10 +59,8 @@ def _choose_format(path: Path) -> tuple[Callable[[Sentence], str], tuple[str, ..
 
 def _as_columns(sentence: Sentence) -> str:
     words, spans = words_and_spans(sentence)
-    if len(words) > columns.MAX_ROWS:
-        raise TfnerError(
-            f"CoNLL columns cannot hold over {columns.MAX_ROWS:,} tokens. Write .jsonl"
-        )
+    if len(words) > MAX_ROWS:
+        raise TfnerError(f"CoNLL columns cannot hold over {MAX_ROWS:,} tokens. Write .jsonl")
     is_plain = Sentence.from_tokens(words, None).text == sentence.text
     text = "" if is_plain and not columns.needs_text(words) else sentence.text
     return columns.format_sentence(words, spans, text, sentence.genre) + "\n"

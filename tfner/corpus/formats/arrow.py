@@ -10,7 +10,7 @@ from tfner.corpus.source import Located, Source
 from tfner.errors import MissingExtraError, TfnerError
 
 _BATCH_ROWS = 64
-_MAX_BATCH_BYTES = 100 << 20  # as Python objects, they take up to 20 times as much
+_MAX_BATCH_BYTES = 100 << 20  # as Python objects, they take many times as much
 _MAX_GROUP_BYTES = 1 << 30
 
 

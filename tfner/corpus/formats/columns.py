@@ -4,24 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
-from tfner.corpus.limits import MAX_TOKENIZED_CHARACTERS
 from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
 from tfner.corpus.source import ItemError, Located, Source
-from tfner.corpus.tables.breaks import IdTracker, split_at_stops
+from tfner.corpus.tables.breaks import LONG_SENTENCE, sentences
 from tfner.corpus.tables.cells import Row, read_rows, split_cells
 from tfner.corpus.tables.layout import CHUNK_LABELS, Layout, find_layout, is_header
 from tfner.corpus.tags import TaggedToken, holds_several_tags, tagged_sentence
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
-MAX_ROWS = 10_000  # a longer run of rows is taken to lack its sentence breaks
-_LONG_SENTENCE = 250
-
 _match_positioned = re.compile(r"(\D{1,2}|\d)\d+").fullmatch
 _is_word_range = re.compile(r"[0-9]+[-.][0-9]+").fullmatch
 _match_entity_tag = re.compile(r"(?:.*=)?[BI]-([A-Z]{2,}).*").fullmatch
-
-Notes = dict[str, str]
 
 
 def recognizes(source: Source) -> bool:
@@ -43,9 +37,11 @@ def read(source: Source) -> Iterator[Located]:
             "Pass --position-digits to drop the numbers"
         )
     checked = _checked_rows(chain(sample, rows), layout, source)
-    for tokens, notes in _sentences(checked, layout, source):
+    for tokens, notes in sentences(checked, layout, source):
+        if source.options.position_digits:
+            tokens = list(map(_without_position, tokens))
         if any(row.token or row.tag not in OUTSIDE for row in tokens):
-            yield tagged_sentence(tokens, notes, source)
+            yield tagged_sentence(tokens, {k: _unquote(v) for k, v in notes.items()}, source)
 
 
 def _sample(rows: Iterator[Row], count: int) -> list[Row]:
@@ -107,53 +103,9 @@ def _is_entity_tag(cell: str) -> bool:
     return bool(match and match[1] not in CHUNK_LABELS)
 
 
-def _sentences(
-    rows: Iterable[Row], layout: Layout, source: Source
-) -> Iterator[tuple[list[TaggedToken], Notes]]:
-    def guess_breaks(tokens: list[TaggedToken]) -> list[list[TaggedToken]]:
-        pieces = list(split_at_stops(tokens))
-        for piece in pieces[1:]:
-            source.notice(piece[0].line, "sentence breaks are missing, so one is guessed here")
-        return pieces
-
-    ids = IdTracker(layout)
-    misc = layout.header.index("misc") if "misc" in layout.header else -1
-    tokens: list[TaggedToken] = []
-    notes: Notes = {}
-    next_notes: Notes = {}
-    characters = 0
-    has_breaks = is_closed = is_unbroken = False
-    for line, cells, note in rows:
-        if not cells:
-            is_closed = is_closed or layout.breaks_at_empty_rows
-            if note and note[0] in ("text", "genre"):
-                next_notes[note[0]] = _unquote(note[1])
-            continue
-        if ids.starts_sentence(cells) or is_closed or not tokens:
-            if tokens:
-                has_breaks = True
-                yield from ((t, notes) for t in (guess_breaks(tokens) if is_unbroken else [tokens]))
-            tokens, notes, next_notes, characters, is_unbroken = [], next_notes, {}, 0, False
-        token = cells[layout.token]
-        if source.options.position_digits and (match := _match_positioned(token)):
-            token = match[1]
-        tokens.append(TaggedToken(line, token, cells[layout.tag]))
-        characters += len(token)
-        # HIPE marks each sentence's last token.
-        is_closed = len(cells) > max(misc, 2) and "endofsentence" in cells[misc].lower()
-        if len(tokens) > MAX_ROWS or characters > MAX_TOKENIZED_CHARACTERS:
-            *pieces, tokens = guess_breaks(tokens)
-            characters, is_unbroken = sum(len(row.token) for row in tokens), True
-            if not pieces:
-                raise source.error(line, "a sentence is too long. Put an empty line after each")
-            yield from ((piece, notes) for piece in pieces)
-    # A file that is one run of rows holds one sentence only if something in it says so.
-    is_marked = (
-        "text" in notes or not layout.breaks_at_empty_rows or layout.counters and not layout.header
-    )
-    is_marked = is_marked or (is_closed and not layout.header and len(tokens) <= _LONG_SENTENCE)
-    is_unbroken = is_unbroken or not (has_breaks or is_marked)
-    yield from ((piece, notes) for piece in (guess_breaks(tokens) if is_unbroken else [tokens]))
+def _without_position(row: TaggedToken) -> TaggedToken:
+    match = _match_positioned(row.token)
+    return row._replace(token=match[1]) if match else row
 
 
 def _quote(text: str) -> str:
@@ -182,7 +134,7 @@ def needs_text(words: list[str]) -> bool:
     """Whether a reader would doubt the rows, without the sentence's text above them."""
     repeats = sum(first == second for first, second in pairwise(words))
     return (
-        len(words) > _LONG_SENTENCE or _look_positioned(words) or 0 < len(words) - 1 <= 2 * repeats
+        len(words) > LONG_SENTENCE or _look_positioned(words) or 0 < len(words) - 1 <= 2 * repeats
     )
 
 

@@ -28,7 +28,7 @@ def find_id_columns(
         for place, name in enumerate(header)
         if place not in (token, tag) and _is_group_header(name) and repeats(rows, place)
     ]
-    counters = []
+    counters: list[int] = []
     for place in () if sentences else range(token):
         if holds_ids(rows, place):
             steps = [(numbers(above), numbers(below)) for above, below in neighbours(rows, place)]
@@ -70,4 +70,7 @@ def ids_part_sentences(rows: Sequence[Row], header: list[str], groups: list[int]
     """If so, an empty row parts nothing."""
     if not header:
         return _changes_without_empty_rows(rows, groups)
-    return any(_is_sentence_header(header[place]) and any(column(rows, place)) for place in groups)
+    named = [place for place in groups if _is_sentence_header(header[place])]
+    ids = {cell for place in named for cell in column(rows, place) if cell}
+    # Documents of one sentence each may all call it sentence 1.
+    return len(ids) > 1 or (bool(ids) and _count_gaps(rows) <= 1)

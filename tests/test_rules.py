@@ -55,6 +55,8 @@ def test_mistakes(tmp_path):
     for rules, message in [
         (write(tmp_path / "a.csv", "A,b\nFizzo Max,DRINK\n"), "line 2.* one word"),
         (write(tmp_path / "b.csv", "A,b\nORG,Oak, Ash\n"), "line 2.*quotes"),
+        (write(tmp_path / "c.csv", "Org,b\nORG,c\n"), "line 2.* was Org"),
+        (write(tmp_path / "d.csv", "label,phrase\n"), "no rules"),
         (tmp_path / "none.csv", "not a file"),
         ({"A": ["x"], "B": ["x"]}, "both A and B"),
         ({"A": [3]}, "not a string"),

@@ -69,6 +69,7 @@ def test_cells(cli, tmp_path, content, texts):
         ("id;body\n1;Rain\n", "no column 'text'. This line has 'id', 'body'"),
         ("id,text\n1,Rain, then snow\n", "line 2: the row has 3 cells"),
         ('id,text\n1,"Rain\n2,Snow\n', "line 2: a quoted cell"),
+        ("kind,body\ntext,Rain\ntext,Snow\n", "no column 'text'"),
         ("text,text\na,b\n", "2 columns"),
         ('{"text": "a"}\n{"text": \n', "line 2: not JSON"),
         ('{"text": ["a"]}\n', "holds a list"),

@@ -25,8 +25,8 @@ def column_records(lines: Lines, column: str, id_column: str | None) -> Iterator
         raise TfnerError(f"{lines.name} is not text. Save it as CSV")
     if first.strip() == "[" or first.lstrip().startswith("[{"):
         raise lines.error("this is a JSON array. Write JSON Lines: an object a line", 1)
-    read = _json_records if first.lstrip().startswith("{") else _table_records
-    return read(lines, column, id_column)
+    is_json = first.lstrip().startswith("{") or lines.name.endswith((".jsonl", ".ndjson"))
+    return (_json_records if is_json else _table_records)(lines, column, id_column)
 
 
 def json_keys(line: str) -> list[str]:

@@ -34,7 +34,11 @@ def read_rule_file(path: Path) -> dict[str, list[str]]:
                     f"{label!r:.60} and {phrase!r:.60} are not a label of one word and a phrase. "
                     "Write rows such as DRINK,Fizzo Max, or name the columns label and phrase"
                 )
+            if label not in rules and (alike := [x for x in rules if x.upper() == label.upper()]):
+                raise lines.error(f"the label {label} was {alike[0]} above. Write it one way")
             rules.setdefault(label, []).append(phrase)
+    if not rules:
+        raise TfnerError(f"{path} has no rules. Write rows such as DRINK,Fizzo Max")
     return rules
 
 

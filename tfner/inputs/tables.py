@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, Lines
@@ -35,9 +35,17 @@ def find_header(lines: Lines, is_header: Callable[[list[str]], bool]) -> Header 
         headers = [header for header in readings if is_header(list(map(column_key, header.names)))]
         if headers:
             header = max(headers, key=lambda header: len(header.names))
+            if _is_within_table(header, seen[:-1]):
+                break
             return header if len(header.names) > 1 else header._replace(separator=_ONE_COLUMN)
     lines.put_back(seen)
     return None
+
+
+def _is_within_table(header: Header, above: list[str]) -> bool:
+    """Whether a row as full lies just above, so that this is a row of values that looks alike."""
+    widths = (sum(map(bool, split_line(line, header.separator))) for line in reversed(above))
+    return any(width >= sum(map(bool, header.names)) > 1 for width in takewhile(bool, widths))
 
 
 def read_rows(lines: Lines, separator: str, width: int) -> Iterator[list[str]]:

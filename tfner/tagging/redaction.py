@@ -34,26 +34,31 @@ _find_words = re.compile(names.WORD).finditer
 _is_joint = re.compile(r"[-._ ]?").fullmatch
 
 
-class _Secret(NamedTuple):
+class Secret(NamedTuple):
     start: int
     end: int
     label: str
     identity: str
 
 
-def redact(text: str, entities: Sequence[Entity], labels: Collection[str]) -> str:
+def find_secrets(text: str, entities: Sequence[Entity], labels: Collection[str]) -> list[Secret]:
+    """All that is to be hidden, from the left. They may overlap."""
     wanted = {label.upper() for label in labels}
     named = [
-        _Secret(entity.start, entity.end, entity.label, name)
+        Secret(entity.start, entity.end, entity.label, name)
         for entity, name in zip(entities, fullest_names(entities), strict=True)
         if names.is_person(entity.label) or entity.label.upper() in wanted
     ]
     people = [secret for secret in named if names.is_person(secret.label)]
     secrets = [*_contacts(text), *named, *_stray_names(text, people)]
+    return sorted(secrets, key=lambda secret: (secret.start, -secret.end))
+
+
+def redact(text: str, entities: Sequence[Entity], labels: Collection[str]) -> str:
     numbers: dict[tuple[str, str], int] = {}
     counts: Counter[str] = Counter()
     pieces, covered = [], 0
-    for start, end, label, identity in sorted(secrets, key=lambda s: (s.start, -s.end)):
+    for start, end, label, identity in find_secrets(text, entities, labels):
         if start >= covered:
             if (label, identity) not in numbers:
                 counts[label] += 1
@@ -63,21 +68,21 @@ def redact(text: str, entities: Sequence[Entity], labels: Collection[str]) -> st
     return "".join(pieces) + text[covered:]
 
 
-def _contacts(text: str) -> Iterator[_Secret]:
+def _contacts(text: str) -> Iterator[Secret]:
     for match in _find_emails(text) if "@" in text else ():
-        yield _Secret(*match.span(), EMAIL, match[0].lower())
+        yield Secret(*match.span(), EMAIL, match[0].lower())
     for match in _find_phones(text):
         if match["phone"]:
             digits = "".join(str(int(digit)) for digit in match[0] if digit.isdecimal())
-            yield _Secret(*match.span(), PHONE, digits[-9:])  # with or without a country's code
+            yield Secret(*match.span(), PHONE, digits[-9:])  # with or without a country's code
 
 
-def _stray_names(text: str, people: Sequence[_Secret]) -> Iterator[_Secret]:
+def _stray_names(text: str, people: Sequence[Secret]) -> Iterator[Secret]:
     """Each word of a person's name, wherever the model missed it or took it for something else.
 
     A word in lower case counts only beside another of the same name, as in a URL.
     """
-    owners: dict[str, _Secret] = {}
+    owners: dict[str, Secret] = {}
     for person in people:
         for part in names.name_parts(names.name_words(text[person.start : person.end])):
             owners.setdefault(part, person)
@@ -86,8 +91,8 @@ def _stray_names(text: str, people: Sequence[_Secret]) -> Iterator[_Secret]:
             yield run[-1]._replace(start=run[0].start)
 
 
-def _runs(text: str, owners: dict[str, _Secret]) -> Iterator[list[_Secret]]:
-    run: list[_Secret] = []
+def _runs(text: str, owners: dict[str, Secret]) -> Iterator[list[Secret]]:
+    run: list[Secret] = []
     for start, end, word in _words(text, owners):
         found = owners[word]._replace(start=start, end=end)
         if run and not (

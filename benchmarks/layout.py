@@ -2,7 +2,7 @@
 
 python -m benchmarks.layout DATA [--cases FILE]
 
-FILE has JSON Lines with a `kind`, a `language`, a `text`, and in `want` each entity's text and label.
+FILE is JSON Lines: a `kind`, a `language`, a `text`, and in `want` each entity's text and label.
 """
 
 import argparse

@@ -64,7 +64,8 @@ class Chinese(Language):
         self, feature: str, spellings: Sequence[str], words: Array, lengths: Array
     ) -> Array:
         sentences = np.split(np.array(spellings, object)[words], np.cumsum(lengths)[:-1])
-        return np.fromiter(chain.from_iterable(map(word_places, sentences)), np.int32)
+        places = (word_places(sentence.tolist()) for sentence in sentences)
+        return np.fromiter(chain.from_iterable(places), np.int32)
 
     def can_be_token(self, word: str) -> bool:
         return len(word) == 1

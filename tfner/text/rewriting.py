@@ -77,7 +77,8 @@ def rewrite(text: str, rules: Sequence[Rewrite]) -> tuple[str, list[Alignment]]:
             continue
         if not (found := compiled(rule.hint or rule.pattern).search(text)):
             continue
-        pieces, edits, copied = [], array("q"), 0
+        pieces: list[str] = []
+        edits, copied = array("q"), 0
         for match in _matches(text, rule, found.start()):
             for group, replacement in enumerate(rule.replacements, 1):
                 if replacement is not KEEP:

@@ -1,9 +1,10 @@
 """Tags tokens with onnxruntime and nothing of tfner.
 
-tfner export twinet-ontonotes exported --format onnx
+tfner export brnn-cnn-ontonotes exported --format onnx
 python export/with_onnxruntime.py exported "Maria Okafor left Lisbon on Friday ."
 
-Each argument is a sentence, with spaces between its tokens.
+Each argument is a sentence, with spaces between its tokens. `start` and `end` count tokens.
+twinet-ontonotes works in the same way.
 """
 
 import json
@@ -22,11 +23,13 @@ def tag(session: Any, sentences: list[list[str]]) -> list[list[dict[str, Any]]]:
     results = []
     for tokens, tags, scores in zip(sentences, all_tags, all_scores, strict=True):
         entities = []
-        for token, tag, score in zip(tokens, tags, scores, strict=False):
+        for place, (token, tag, score) in enumerate(zip(tokens, tags, scores, strict=False)):
             if tag.startswith("B-"):
-                entities.append({"text": token, "label": tag[2:], "score": round(float(score), 4)})
+                entity = {"text": token, "label": tag[2:], "start": place, "end": place + 1}
+                entities.append(entity | {"score": round(float(score), 4)})
             elif tag.startswith("I-"):
                 entities[-1]["text"] += f" {token}"
+                entities[-1]["end"] += 1
         results.append(entities)
     return results
 

@@ -10,12 +10,23 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from helpers import ROOT, ZOO_MODELS, named, run_process, run_python, spans
+import tensorflow as tf
+from msgspec import structs
+from dataclasses import replace
+from helpers import ENGLISH, FIXTURES, ROOT, ZOO_MODELS, named, run_process, run_python, spans
 
 import tfner
 from tfner.cli import main
 from tfner.corpus.schemes import tags_to_spans
 from tfner.export import onnx_folder
+from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.export.checking import check_runs
+from tfner.export.model_folder import write_keras_model
+from tfner.features.vectors import WordTable
+from tfner.models.added_labels import AddedLabels
+from tfner.models.loading import load_networks
+from tfner.resources import Resources, onnx_runs
+from tfner.storage.manifest import files_under, write_manifest
 from tfner.languages import chinese, get_language
 
 AWKWARD = [
@@ -87,24 +98,27 @@ def test_a_wrong_graph_is_not_kept(cli, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-def test_python_with_onnxruntime_alone(exported, zoo):
+@pytest.mark.parametrize("name", ENGLISH)
+def test_python_with_onnxruntime_alone(exported, zoo, name):
     sentences = [
         ["Maria", "Okafor", "left", "“", "Bogotá", "”", "."],
         ["Oslo"],
+        [],
         ["Rain", "in", "LIMA"],
     ]
     sentences += get_language("en").sample_tokens()[:30]
-    found = deploy("with_onnxruntime.py", exported("twinet-ontonotes"), *map(" ".join, sentences))
-    wanted = map(named, zoo("twinet-ontonotes").tag_tokens(sentences))
+    found = deploy("with_onnxruntime.py", exported(name), *map(" ".join, sentences))
+    wanted = map(named, zoo(name).tag_tokens(sentences))
     assert [[(e["text"], e["label"]) for e in own] for own in found] == list(wanted)
 
 
-def test_python_with_the_saved_model_alone(exported, zoo):
+@pytest.mark.parametrize("name", ENGLISH)
+def test_python_with_the_saved_model_alone(exported, zoo, name):
     texts = AWKWARD + get_language("en").sample_texts()
-    folder = exported("twinet-ontonotes", "--format", "saved-model")
+    folder = exported(name, "--format", "saved-model")
     found = deploy("with_saved_model.py", folder, *texts)
     for own, document in zip(
-        found, zoo("twinet-ontonotes", context="sentence").pipe(texts), strict=True
+        found, zoo(name, context="sentence").pipe(texts), strict=True
     ):
         assert own == [pytest.approx(e, abs=2e-4) for e in document.to_dict()["entities"]]
 
@@ -126,24 +140,99 @@ print(*(tag.decode() for tag in model.signatures["serving_default"](**inputs)["t
     assert printed.split() == list(tags)
 
 
-def test_brnn_cnn_signatures_run_without_tfner(exported):
-    printed = run_python(
-        f"""{NO_TFNER}import tensorflow as tf
-model = tf.saved_model.load(".")
-for name in ("parser", "tagger"):
-    inputs = {{
-        key: tf.zeros([size or 1 for size in spec.shape], spec.dtype)
-        for key, spec in model.signatures[name].structured_input_signature[1].items()
-    }}
-    inputs["lengths"] += 1
-    if name == "tagger":
-        inputs["level_splits"] = tf.constant([0, 1])
-    outputs = model.signatures[name](**inputs)
-print(float(tf.reduce_sum(outputs["probabilities"])))
-""",
-        exported("brnn-cnn-ontonotes", "--format", "saved-model"),
-    )
-    assert float(printed) == pytest.approx(1)
+def test_brnn_cnn_keeps_a_signature_for_each_network(exported, zoo):
+    folder = exported("brnn-cnn-ontonotes", "--format", "saved-model")
+    model = tf.saved_model.load(folder)
+
+    def run(name, arrays):
+        signature = model.signatures[name]
+        inputs = {key: tf.constant(arrays[key]) for key in signature.structured_input_signature[1]}
+        return {key: value.numpy() for key, value in signature(**inputs).items()}
+
+    runs = {name: partial(run, name) for name in ("parser", "tagger")}
+    tokens = "Maria Okafor left New Zealand on Friday .".split()
+    (found,) = Resources.read(folder).predictor(runs).predict([tokens], [None])
+    assert found.spans == [(0, 2, "PERSON"), (3, 5, "GPE"), (6, 7, "DATE")]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [np.zeros_like, lambda p: np.hstack([p[:, :1], np.roll(p[:, 1:], 1, axis=1)])],
+    ids=["zeros", "rotated labels"],
+)
+def test_the_int8_check_refuses_a_wrong_brnn_cnn(exported, spoil):
+    folder = exported("brnn-cnn-ontonotes")
+    resources = Resources.read(folder)
+    networks, runs = load_networks(folder, resources.config), onnx_runs(folder, resources.config)
+
+    def spoiled(arrays):
+        return {"probabilities": spoil(runs["tagger"](arrays)["probabilities"])}
+
+    with pytest.raises(tfner.TfnerError, match="differs from Keras"):
+        check_runs(resources, networks, runs | {"tagger": spoiled}, int8=True)
+
+
+def with_added_labels(resources, networks):
+    old = networks["tagger"]
+    new = type(old).from_settings(structs.replace(old.settings, labels=("COOK", "FOOD")))
+    new.assign_weights(old.weight_arrays())
+    labels = (*old.settings.labels, "FOOD")
+    changed = resources.with_config(labels=labels, added_networks=(new.settings,))
+    return changed, networks | {"tagger": AddedLabels(labels, [old, new])}
+
+
+def with_a_table_for_the_parser(resources, networks):
+    """The tree network's rows are in another order, so it would notice the parser's."""
+    table, order = resources.table, [0, *range(len(resources.table.words) - 1, 0, -1)]
+    other = WordTable([table.words[n] for n in order], table.values[order], table.scales[order])
+    corrections = networks["tagger"].word_encoder.table
+    corrections.assign(corrections.numpy()[order])
+    preprocessor = WordVectorPreprocessor(resources.config.text_rules, other)
+    return replace(resources.with_config(parser_vectors=True), preprocessor=preprocessor), networks
+
+
+def changed_toy(folder, architecture, change):
+    source = FIXTURES / "format-1" / architecture
+    resources = Resources.read(source)
+    resources, networks = change(resources, load_networks(source, resources.config))
+    folder.mkdir()
+    write_keras_model(folder, resources, networks, "toy")
+    write_manifest(folder, files_under(folder))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("architecture", "change"),
+    [
+        ("brnn-cnn", lambda *both: with_added_labels(*with_a_table_for_the_parser(*both))),
+        ("twinet", lambda r, n: with_added_labels(r.with_language(get_language("de")), n)),
+    ],
+    ids=["brnn-cnn with two tables and added labels", "twinet in German with added labels"],
+)
+def test_other_models_export_whole(cli, tmp_path, architecture, change):
+    folder = changed_toy(tmp_path / "toy", architecture, change)
+    cli("export", folder, tmp_path / "onnx", "--precision", "int8")
+    session = onnxruntime.InferenceSession(tmp_path / "onnx" / "tokens-to-tags.onnx")
+    ((tags,), _) = session.run(None, {"tokens": ["Ben Cho cooked ramen again .".split()]})
+    assert tags_to_spans(tags) == [(0, 2, "COOK"), (3, 4, "FOOD")]
+    cli("export", folder, tmp_path / "saved", "--format", "saved-model")
+    model = tf.saved_model.load(tmp_path / "saved")
+    found = model.signatures["serving_default"](texts=tf.constant(["Ben Cho cooked ramen again."]))
+    assert found["text"].numpy().tolist() == [b"Ben Cho", b"ramen"]
+    assert found["label"].numpy().tolist() == [b"COOK", b"FOOD"]
+
+
+def test_a_model_with_no_parser_exports_its_network_alone(cli, tmp_path):
+    def without_parser(resources, networks):
+        settings = structs.replace(resources.config.network, parser_states=False, state_size=0)
+        tagger = type(networks["tagger"]).from_settings(settings)
+        return resources.with_config(parser=None, network=settings), {"tagger": tagger}
+
+    folder = changed_toy(tmp_path / "toy", "brnn-cnn", without_parser)
+    cli("export", folder, tmp_path / "onnx")
+    assert [path.name for path in (tmp_path / "onnx").glob("*.onnx")] == ["tagger.onnx"]
+    cli("export", folder, tmp_path / "saved", "--format", "saved-model")
+    assert list(tf.saved_model.load(tmp_path / "saved").signatures) == ["tagger"]
 
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")

@@ -14,11 +14,9 @@ from tfner.trees.binary import BinaryTree
 
 class TreeParser:
     def __init__(self, run: Run, config: ParserConfig, preprocessor: Preprocessor) -> None:
-        self._run = run
+        self.run = run
         self.config = config
         self.preprocessor = preprocessor
-        self._word_chains = [chain.split() for chain in config.word_chains]
-        self._gap_chains = [chain.split() for chain in config.gap_chains]
 
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch:
         return self.preprocessor(sentences, self.config.feature)
@@ -32,16 +30,21 @@ class TreeParser:
 
     def parse(self, arrays: Arrays) -> tuple[list[BinaryTree], Array]:
         """The trees, and the states that they were read from."""
-        outputs = self._run(arrays)
-        names = ("distances", "pos_tags", "word_chains", "gap_chains")
-        rows = zip(arrays["lengths"].tolist(), *(outputs[n].tolist() for n in names), strict=True)
-        trees = [
-            distances.decode(
-                gaps[: length - 1],
-                [self.config.pos_tags[tag] for tag in tags[:length]],
-                [self._word_chains[chain] for chain in word_chains],
-                [self._gap_chains[chain] for chain in gap_chains],
-            )
-            for length, gaps, tags, word_chains, gap_chains in rows
-        ]
-        return trees, outputs["states"]
+        outputs = self.run(arrays)
+        return read_trees(self.config, outputs, arrays["lengths"]), outputs["states"]
+
+
+def read_trees(config: ParserConfig, outputs: Arrays, lengths: Array) -> list[BinaryTree]:
+    word_labels = [chain.split() for chain in config.word_chains]
+    gap_labels = [chain.split() for chain in config.gap_chains]
+    names = ("distances", "pos_tags", "word_chains", "gap_chains")
+    rows = zip(lengths.tolist(), *(outputs[name].tolist() for name in names), strict=True)
+    return [
+        distances.decode(
+            gaps[: length - 1],
+            [config.pos_tags[tag] for tag in tags[:length]],
+            [word_labels[chain] for chain in word_chains],
+            [gap_labels[chain] for chain in gap_chains],
+        )
+        for length, gaps, tags, word_chains, gap_chains in rows
+    ]

@@ -9,9 +9,9 @@ import numpy as np
 import tensorflow as tf
 from nltk import Tree
 
+from tfner.corpus.schemes import tags_to_spans
 from tfner.errors import TfnerError
 from tfner.features import Array, Arrays, Run
-from tfner.features.tags import tag_names
 from tfner.models.loading import keras_run, members
 from tfner.models.network import Network
 from tfner.resources import Resources
@@ -84,18 +84,30 @@ def check_close(name: str, expected: Array, actual: Array, *, int8: bool = False
 
 
 def check_token_run(
-    resources: Resources, network: Network, run: Run, *, int8: bool = False
+    resources: Resources, networks: Mapping[str, Network], run: Run, *, int8: bool = False
 ) -> None:
-    """For a sequence model that takes padded token strings and gives tag names."""
+    """For a graph that takes padded token strings and gives tag names."""
     sentences = resources.config.text_rules.sample_tokens()
-    reference = cpu_run(network)
-    arrays = resources.predictor({"tagger": reference}).preprocess(sentences).arrays
+    predictor = resources.predictor({stem: cpu_run(network) for stem, network in networks.items()})
+    arrays = predictor.preprocess(sentences).arrays
     width = arrays["words"].shape[1]
     tokens = np.array([words + [""] * (width - len(words)) for words in sentences], object)
-    actual = run({"tokens": tokens, "word_separation": arrays["classes"]})
-    numbers = {name: number for number, name in enumerate(tag_names(resources.config.labels))}
-    actual["tags"] = np.array([[numbers.get(tag, -1) for tag in row] for row in actual["tags"]])
-    _check_outputs("token", network, arrays, reference(arrays), actual, int8=int8)
+    outputs = run({"tokens": tokens, "word_separation": arrays["classes"]})
+    actual = {
+        (row, *span): outputs["scores"][row, span.start]
+        for row, words in enumerate(sentences)
+        for span in tags_to_spans(outputs["tags"][row, : len(words)].tolist())
+    }
+    expected = {
+        (row, *span): score
+        for row, found in enumerate(predictor.predict(sentences, [None] * len(sentences)))
+        for span, score in zip(found.spans, found.scores, strict=True)
+    }
+    check_entities(expected.keys(), actual.keys(), int8=int8)
+    is_exact = _scores_are_exact(networks["tagger"], arrays, tokens != "")
+    if shared := [key for key in expected if key in actual and is_exact[key[0]]]:
+        scores = (np.array([side[key] for key in shared]) for side in (expected, actual))
+        check_close("entity scores", *scores, int8=int8)
 
 
 def _check_outputs(

@@ -14,6 +14,7 @@ from tfner.export.single_file import with_tables
 from tfner.features.tags import tag_names
 from tfner.models.loading import load_networks, members
 from tfner.models.network import Network
+from tfner.models.parsing_tagger import token_tagger
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources
 from tfner.storage import names
@@ -24,13 +25,18 @@ def write_graphs(
 ) -> None:
     runs = {}
     for stem, network in networks.items():
-        model = to_onnx(network)
-        if int8:
-            quantize(model.graph, [len(tag_names(n.settings.labels)) for n in members(network)])
-        graph = model.SerializeToString()
+        graph = _convert(network, networks, int8).SerializeToString()
         (folder / f"{stem}.onnx").write_bytes(graph)
         runs[stem] = onnx_run(graph)
     check_runs(resources, networks, runs, int8=int8)
+
+
+def _convert(network: Network, networks: Mapping[str, Network], int8: bool) -> onnx.ModelProto:
+    model = to_onnx(network)
+    if int8:
+        taggers = members(networks["tagger"])
+        quantize(model.graph, [len(tag_names(n.settings.labels)) for n in taggers])
+    return model
 
 
 def export_onnx(source: Path, folder: Path, name: str, *, int8: bool) -> None:
@@ -41,6 +47,7 @@ def export_onnx(source: Path, folder: Path, name: str, *, int8: bool) -> None:
     write_graphs(folder, resources, networks, int8=int8)
     write_card(folder, config, name)
     if takes_tokens(resources):
-        single = with_tables(onnx.load(folder / "tagger.onnx"), resources).SerializeToString()
+        whole = _convert(token_tagger(config, networks), networks, int8)
+        single = with_tables(whole, resources).SerializeToString()
         (folder / names.SINGLE_GRAPH).write_bytes(single)
-        check_token_run(resources, networks["tagger"], onnx_run(single), int8=int8)
+        check_token_run(resources, networks, onnx_run(single), int8=int8)

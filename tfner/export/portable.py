@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.features.preprocessor import PARSER_PREFIX
 from tfner.features.tags import tag_names
+from tfner.features.vectors import WordTable
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
@@ -29,13 +31,29 @@ def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> 
 
 def takes_tokens(resources: Resources) -> bool:
     """Whether all the work on a model's tokens can be put into its graph."""
-    has_table = isinstance(resources.preprocessor, WordVectorPreprocessor)
-    return has_table and not resources.config.architecture.has_trees
+    config, preprocessors = (
+        resources.config,
+        (resources.preprocessor, resources.parser_preprocessor),
+    )
+    has_tables = all(isinstance(p, WordVectorPreprocessor) for p in preprocessors)
+    return has_tables and bool(config.parser or not config.architecture.has_trees)
+
+
+def word_tables(resources: Resources) -> dict[str, WordTable]:
+    """By what stands before `vectors` and `rows` in the names of the inputs that each fills."""
+    tables = {"": resources.table}
+    if resources.config.parser_vectors:
+        assert isinstance(resources.parser_preprocessor, WordVectorPreprocessor)
+        tables[PARSER_PREFIX] = resources.parser_preprocessor.table
+    return tables
+
+
+def class_feature(config: ModelConfig[Any]) -> str:
+    """The set of word classes that the model reads."""
+    return getattr(config.parser or config.network, "feature", config.text_rules.features[0])
 
 
 def _rules(config: ModelConfig[Any]) -> dict[str, object]:
     """The tags, and the tokenizer's and the features' patterns."""
-    language = config.text_rules
-    tags = {} if config.architecture.has_trees else {"tags": tag_names(config.labels)}
-    feature = getattr(config.parser or config.network, "feature", language.features[0])
-    return tags | language.exported_rules(feature)
+    patterns = config.text_rules.exported_rules(class_feature(config))
+    return {"tags": tag_names(config.labels), **patterns}

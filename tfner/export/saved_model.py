@@ -1,5 +1,6 @@
 """`tfner export --format saved-model`."""
 
+import logging
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,28 +11,54 @@ import tensorflow as tf
 
 from tfner.errors import MissingExtraError
 from tfner.export.checking import check_entities, check_runs, check_token_run, cpu_run
-from tfner.export.portable import copy_model, takes_tokens
+from tfner.export.portable import class_feature, copy_model, takes_tokens
 from tfner.export.serving import CharacterServing, TextServing
 from tfner.features import Arrays, Run
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.models.loading import load_networks
 from tfner.models.network import Network
+from tfner.models.parsing_tagger import token_tagger
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.tagging.tagger import Tagger
+
+_DEFAULT = "serving_default"
+_NO_TEXT = (
+    'A SavedModel for raw text needs tensorflow-text: pip install ".[train]". '
+    "It has no build for Windows or Intel Macs; export ONNX there"
+)
+_log = logging.getLogger(__name__)
 
 
 def export_saved_model(source: Path, folder: Path) -> None:
     """Fills an empty folder."""
     resources = Resources.read(source)
-    networks = load_networks(source, resources.config)
-    if takes_tokens(resources):
-        copy_model(source, folder, without=(".onnx", ".npz", *names.TABLE))
-        reads_text = resources.config.network.feature in CLASS_PATTERNS
-        (_export_text if reads_text else _export_characters)(folder, resources, networks["tagger"])
+    config = resources.config
+    networks = load_networks(source, config)
+    reads_text = class_feature(config) in CLASS_PATTERNS
+    is_whole = takes_tokens(resources)
+    has_parts = config.architecture.has_trees or not is_whole
+    if is_whole and reads_text and not find_spec("tensorflow_text"):
+        if not has_parts:
+            raise MissingExtraError(_NO_TEXT)
+        _log.warning("This export has the networks' own signatures alone. %s", _NO_TEXT)
+        is_whole = False
+    copy_model(source, folder, without=(".onnx", ".npz", *(() if has_parts else names.TABLE)))
+
+    parts = networks if has_parts else {}
+    signatures = {stem: network.inference_function() for stem, network in parts.items()}
+    if is_whole:
+        serving = TextServing if reads_text else CharacterServing
+        module = serving(token_tagger(config, networks), resources)
+        signatures[_DEFAULT] = module.serve
     else:
-        copy_model(source, folder, without=(".onnx", ".npz"))
-        _export_networks(folder, resources, networks)
+        module = tf.Module()
+        module.weights = [v.value for network in networks.values() for v in network.variables]
+    runs = _save_and_load(folder, module, signatures)
+    if has_parts:
+        check_runs(resources, networks, runs, int8=False)
+    if is_whole:
+        (_check_text if reads_text else _check_characters)(resources, networks, runs[_DEFAULT])
 
 
 def _save_and_load(folder: Path, module: tf.Module, signatures: dict[str, Any]) -> dict[str, Run]:
@@ -52,36 +79,20 @@ def _save_and_load(folder: Path, module: tf.Module, signatures: dict[str, Any]) 
     return {name: runner(name) for name in signatures}
 
 
-def _export_networks(folder: Path, resources: Resources, networks: Mapping[str, Network]) -> None:
-    module = tf.Module()
-    module.weights = [v.value for network in networks.values() for v in network.variables]
-    signatures = {stem: network.inference_function() for stem, network in networks.items()}
-    check_runs(resources, networks, _save_and_load(folder, module, signatures), int8=False)
-
-
-def _export_characters(folder: Path, resources: Resources, network: Network) -> None:
-    module = CharacterServing(network, resources)
-    (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
-
+def _check_characters(resources: Resources, networks: Mapping[str, Network], serve: Run) -> None:
     def run(inputs: Arrays) -> Arrays:
         outputs = serve({"characters": inputs["tokens"], **inputs})
         return outputs | {"tags": np.char.decode(outputs["tags"].astype(bytes), "utf-8")}
 
-    check_token_run(resources, network, run)
+    check_token_run(resources, networks, run)
 
 
-def _export_text(folder: Path, resources: Resources, network: Network) -> None:
-    if not find_spec("tensorflow_text"):
-        raise MissingExtraError(
-            'A SavedModel for raw text needs tensorflow-text: pip install ".[train]". '
-            "It has no build for Windows or Intel Macs; export ONNX there"
-        )
-    module = TextServing(network, resources)
-    (serve,) = _save_and_load(folder, module, {"serving_default": module.serve}).values()
+def _check_text(resources: Resources, networks: Mapping[str, Network], serve: Run) -> None:
     texts = resources.config.text_rules.sample_texts()
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
-    tagger = Tagger(resources.config, resources.predictor({"tagger": cpu_run(network)}), 1, None)
+    runs = {stem: cpu_run(network) for stem, network in networks.items()}
+    tagger = Tagger(resources.config, resources.predictor(runs), 1, None)
     expected = {
         (number, entity.start, entity.end, entity.label.encode())
         for number, document in enumerate(tagger.pipe(texts))

@@ -1,12 +1,16 @@
-"""The serving signatures of a sequence model, with its tables inside the graph."""
+"""The serving signatures, with the model's tables inside the graph."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import tensorflow as tf
 
+from tfner.export.portable import class_feature, word_tables
 from tfner.export.spellings import character_rows
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.tags import label_places, tag_names
+from tfner.features.vectors import WordTable
+from tfner.features.words import END, SPELLING_LENGTH, START, SYMBOLS
 from tfner.layers.word_encoder import Tensors
 from tfner.models.decoding import entity_edges
 from tfner.models.network import Network
@@ -15,38 +19,39 @@ from tfner.resources import Resources
 _SENTENCES_AT_ONCE = 64
 
 
+def _hash_table(numbers: Mapping[str, int]) -> tf.lookup.StaticHashTable:
+    pairs = tf.lookup.KeyValueTensorInitializer(
+        list(numbers) or [""], list(numbers.values()) or [0]
+    )
+    return tf.lookup.StaticHashTable(pairs, 0)
+
+
+class _Table(tf.Module):
+    def __init__(self, table: WordTable, rows: Mapping[str, int]) -> None:
+        super().__init__()
+        self.values = tf.Variable(table.values, trainable=False)
+        self.scales = tf.Variable(table.scales, trainable=False)
+        self.rows = _hash_table(rows)
+
+    def vectors(self, rows: tf.Tensor) -> tf.Tensor:
+        values = tf.cast(tf.gather(self.values, rows), tf.float32)
+        return values * tf.gather(self.scales, rows)[:, None]
+
+
 class Serving(tf.Module):
-    def __init__(self, network: Network, resources: Resources, rows: dict[str, int]) -> None:
+    def __init__(self, network: Network, resources: Resources) -> None:
         super().__init__()
         self._infer = network.infer
         self._labels = tf.constant(resources.config.labels)
         self._tags = tf.constant(tag_names(resources.config.labels))
         self.weights = [variable.value for variable in network.variables]
-        self.values = tf.Variable(resources.table.values, trainable=False)
-        self.scales = tf.Variable(resources.table.scales, trainable=False)
-        self.rows = tf.lookup.StaticHashTable(
-            tf.lookup.KeyValueTensorInitializer(list(rows), list(rows.values())), 0
-        )
-
-    def _tag(self, rows: tf.Tensor, classes: tf.Tensor, lengths: tf.Tensor) -> Tensors:
-        distinct, words = tf.unique(tf.reshape(rows, [-1]))
-        values = tf.cast(tf.gather(self.values, distinct), tf.float32)
-        return self._infer(
-            {
-                "vectors": values * tf.gather(self.scales, distinct)[:, None],
-                "rows": distinct,
-                "words": tf.reshape(words, tf.shape(rows)),
-                "classes": classes,
-                "lengths": tf.cast(lengths, tf.int32),
-            }
-        )
 
 
 class CharacterServing(Serving):
     def __init__(self, network: Network, resources: Resources) -> None:
-        super().__init__(
-            network, resources, character_rows(resources.table, resources.config.text_rules)
-        )
+        super().__init__(network, resources)
+        table = resources.table
+        self.table = _Table(table, character_rows(table, resources.config.text_rules))
 
     @tf.function(
         input_signature=[
@@ -57,18 +62,33 @@ class CharacterServing(Serving):
     )
     def serve(self, characters: tf.Tensor, word_separation: tf.Tensor) -> Tensors:
         present = tf.not_equal(characters, "")
-        lengths = tf.math.count_nonzero(present, axis=1)
-        outputs = self._tag(self.rows.lookup(characters), word_separation, lengths)
+        rows, words = tf.unique(self.table.rows.lookup(tf.reshape(characters, [-1])))
+        outputs = self._infer(
+            {
+                "vectors": self.table.vectors(rows),
+                "rows": rows,
+                "words": tf.reshape(words, tf.shape(characters)),
+                "classes": word_separation,
+                "lengths": tf.math.count_nonzero(present, axis=1, dtype=tf.int32),
+            }
+        )
         tags = tf.where(present, tf.gather(self._tags, outputs["tags"]), "")
         return {"tags": tags, "scores": outputs["scores"]}
 
 
 class TextServing(Serving):
     def __init__(self, network: Network, resources: Resources) -> None:
-        rows = {word: row for row, word in enumerate(resources.table.words)}
-        super().__init__(network, resources, rows)
+        super().__init__(network, resources)
+        self.tables = {
+            prefix: _Table(table, {word: row for row, word in enumerate(table.words)})
+            for prefix, table in word_tables(resources).items()
+        }
+        self._has_trees = resources.config.architecture.has_trees
+        if self._has_trees:
+            self.lexicon = _hash_table(resources.lexicon.bits)
+            self._longest_phrase = resources.lexicon.longest
         self._language: Any = resources.config.text_rules
-        self._feature = resources.config.network.feature
+        self._feature = class_feature(resources.config)
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
     def serve(self, texts: tf.Tensor) -> Tensors:
@@ -79,13 +99,8 @@ class TextServing(Serving):
         texts = tf.strings.unicode_transcode(tf.concat([texts, ["."]], 0), "UTF-8", "UTF-8")
         tokens, begins = text.tokenize(texts, self._language.rules)
         distinct, places = tf.unique(tokens.words)
-        words = text.normalize(distinct)
-        keys = tf.strings.lower(words, "utf-8")
-        rows = self.rows.lookup(keys)
-        rows = tf.where(rows > 0, rows, self.rows.lookup(text.strip_accents(keys)))
-        matches = [tf.strings.regex_full_match(words, p) for p in CLASS_PATTERNS[self._feature]]
-        classes = tf.argmax(tf.cast(tf.stack(matches), tf.int32), 0, tf.int32)
-        tags, scores = self._tag_sentences(tf.gather(tf.stack([rows, classes], 1), places), begins)
+        by_word = self._describe(text.normalize(distinct))
+        tags, scores = self._tag_sentences(by_word, places, begins)
 
         firsts, lasts = entity_edges(tf.where(tokens.documents < count, tags, 0), begins)
         documents = tf.gather(tokens.documents, firsts)
@@ -99,15 +114,56 @@ class TextServing(Serving):
             "score": tf.gather(scores, firsts),
         }
 
-    def _tag_sentences(self, features: tf.Tensor, begins: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def _describe(self, words: tf.Tensor) -> Tensors:
+        """What the networks need to know of each distinct word."""
+        from tfner.export.graph_tokenizer import strip_accents
+
+        keys = tf.strings.lower(words, "utf-8")
+        matches = [tf.strings.regex_full_match(words, p) for p in CLASS_PATTERNS[self._feature]]
+        by_word = {"classes": tf.argmax(tf.cast(tf.stack(matches), tf.int32), 0, tf.int32)}
+        for prefix, table in self.tables.items():
+            rows, plain_rows = (table.rows.lookup(k) for k in (keys, strip_accents(keys)))
+            by_word[f"{prefix}rows"] = tf.where(rows > 0, rows, plain_rows)
+        if self._has_trees:
+            firsts = strip_accents(tf.strings.substr(words, 0, SPELLING_LENGTH - 2, "UTF8_CHAR"))
+            points = tf.strings.unicode_decode(chr(START) + firsts + chr(END), "UTF-8")
+            points = tf.minimum(points.to_tensor(shape=[None, SPELLING_LENGTH]), len(SYMBOLS) - 1)
+            by_word |= {"keys": keys, "spellings": tf.gather(SYMBOLS, points)}
+        return by_word
+
+    def _tag(self, by_word: Tensors, places: tf.Tensor, lengths: tf.Tensor) -> Tensors:
+        """`places`, [sentence, token], say which of the described words each token is."""
+        distinct, words = tf.unique(tf.reshape(places, [-1]))
+        words = tf.reshape(words, tf.shape(places))
+        inputs = {name: tf.gather(values, distinct) for name, values in by_word.items()}
+        for prefix, table in self.tables.items():
+            inputs[f"{prefix}vectors"] = table.vectors(inputs[f"{prefix}rows"])
+        if self._has_trees:
+            inputs["listed"] = self._listed(tf.gather(inputs.pop("keys"), words))
+        classes = tf.gather(inputs["classes"], words)
+        lengths = tf.cast(lengths, tf.int32)
+        return self._infer(inputs | {"words": words, "classes": classes, "lengths": lengths})
+
+    def _listed(self, keys: tf.Tensor) -> tf.Tensor:
+        """[sentence, start, length - 1]: the lexicon bits of each span."""
+        padded = tf.pad(keys, [[0, 0], [0, self._longest_phrase]], constant_values="")
+        phrases = [keys]
+        for last in range(1, self._longest_phrase):
+            following = padded[:, last : last - self._longest_phrase]
+            phrases.append(tf.strings.join([phrases[-1], following], " "))
+        return self.lexicon.lookup(tf.stack(phrases, axis=2))
+
+    def _tag_sentences(
+        self, by_word: Tensors, places: tf.Tensor, begins: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
         """A tag and a score for each token. A few sentences at a time keeps the padding small."""
-        sentences = tf.RaggedTensor.from_row_starts(features, tf.where(begins)[:, 0])
+        sentences = tf.RaggedTensor.from_row_starts(places, tf.where(begins)[:, 0])
 
         def tag_some(step: Any, tags: Any, scores: Any) -> Any:
             first = tf.cast(step, tf.int64) * _SENTENCES_AT_ONCE
             some = sentences[first : first + _SENTENCES_AT_ONCE]
-            padded, lengths = some.to_tensor(), some.row_lengths()
-            outputs = self._tag(padded[..., 0], padded[..., 1], lengths)
+            lengths = some.row_lengths()
+            outputs = self._tag(by_word, some.to_tensor(), lengths)
             own = {
                 name: tf.boolean_mask(v, tf.sequence_mask(lengths)) for name, v in outputs.items()
             }

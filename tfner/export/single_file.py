@@ -1,12 +1,18 @@
 """One ONNX file from token strings to tags and scores: the tagger with its tables in front."""
 
+from collections.abc import Iterable
+from functools import partial
+
 import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
 from tfner.export import spellings
+from tfner.export.portable import class_feature, word_tables
 from tfner.features.classes import CLASS_PATTERNS
+from tfner.features.lexicon import Lexicon
 from tfner.features.tags import tag_names
+from tfner.features.words import END, OTHER, SPELLING_LENGTH, START
 from tfner.layers.onnx_builder import Builder
 from tfner.resources import Resources
 
@@ -15,29 +21,37 @@ _EMPTY = np.array("", object)
 
 
 def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProto:
-    config, table = resources.config, resources.table
+    config = resources.config
+    wanted = {spec.name for spec in tagger.graph.input}
     model = onnx.compose.add_prefix(tagger, "core/")
     graph = model.graph
     b = Builder("tables")
     inputs = [_per_token("tokens", TensorProto.STRING)]
-    shape, tokens = b.Shape("tokens"), b.Reshape("tokens", [-1])
     present = b.Not(b.Equal("tokens", _EMPTY))
-    if config.network.feature not in CLASS_PATTERNS:
-        inputs.append(_per_token("word_separation", TensorProto.INT32))
-        classes = "word_separation"
-        rows = _look_up(b, tokens, spellings.character_rows(table, config.text_rules))
-    else:
-        classes, keys = _classes_and_keys(b, tokens, config.network.feature)
-        classes = _int32(b, b.Reshape(classes, shape))
-        rows = _look_up(b, keys, spellings.word_rows(table))
-    values = b.Cast(b.Gather(table.values, rows), to=TensorProto.FLOAT)
+    distinct, _, places = b.nodes_of("Unique", 3, b.Reshape("tokens", [-1]))
+    places = b.Reshape(places, b.Shape("tokens"))
     arrays = {
-        "vectors": b.Mul(values, b.Gather(table.scales[:, None], rows)),
-        "rows": _int32(b, rows),
-        "words": _int32(b, b.Reshape(b.Range(0, b.Size("tokens"), 1), shape)),
-        "classes": classes,
+        "words": _int32(b, places),
         "lengths": b.ReduceSum(_int32(b, present), [1], keepdims=0),
     }
+    if (feature := class_feature(config)) in CLASS_PATTERNS:
+        words = _normalized(b, distinct)
+        keys = b.StringNormalizer(words, case_change_action="LOWER", locale="C")
+        arrays["classes"] = b.Gather(_classes(b, words, feature), places)
+        rows_of = spellings.word_rows
+    else:
+        inputs.append(_per_token("word_separation", TensorProto.INT32))
+        words = keys = distinct
+        arrays["classes"] = "word_separation"
+        rows_of = partial(spellings.character_rows, language=config.text_rules)
+    for prefix, table in word_tables(resources).items():
+        arrays[f"{prefix}rows"] = rows = _look_up(b, keys, rows_of(table))
+        values = b.Cast(b.Gather(table.values, rows), to=TensorProto.FLOAT)
+        arrays[f"{prefix}vectors"] = b.Mul(values, b.Gather(table.scales[:, None], rows))
+    if "spellings" in wanted:
+        arrays["spellings"] = _symbols(b, words)
+    if "listed" in wanted:
+        arrays["listed"] = _listed(b, b.Gather(keys, places), resources.lexicon)
     for name, value in arrays.items():
         b.name(value, f"core/{name}")
     b.nodes += graph.node
@@ -51,7 +65,7 @@ def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProt
     graph.output.extend(
         [_per_token("tags", TensorProto.STRING), _per_token("scores", TensorProto.FLOAT)]
     )
-    # 20 brings RegexFullMatch, and changes none of the tagger's operators.
+    # 20 brings the operators on strings, and changes none of the tagger's operators.
     model.opset_import.extend([helper.make_opsetid("", 20), helper.make_opsetid(_ML, 2)])
     model.ir_version = 9
     onnx.checker.check_model(model)
@@ -66,18 +80,48 @@ def _int32(b: Builder, value: str) -> str:
     return b.Cast(value, to=TensorProto.INT32)
 
 
-def _look_up(b: Builder, keys: str, rows: dict[str, int]) -> str:
-    pairs = {"keys_strings": list(rows), "values_int64s": list(rows.values())}
-    return b.LabelEncoder(keys, domain=_ML, default_int64=0, **pairs)
+def _look_up(b: Builder, keys: str, numbers: dict[str, int]) -> str:
+    pairs = {"keys_strings": list(numbers) or [""], "values_int64s": list(numbers.values()) or [0]}
+    return _int32(b, b.LabelEncoder(keys, domain=_ML, default_int64=0, **pairs))
 
 
-def _classes_and_keys(b: Builder, tokens: str, feature: str) -> tuple[str, str]:
+def _normalized(b: Builder, tokens: str) -> str:
     aliases = spellings.word_aliases()
     pairs = {"keys_strings": list(aliases), "values_strings": list(aliases.values())}
     aliased = b.LabelEncoder(tokens, domain=_ML, default_string="", **pairs)
-    words = b.Where(b.Equal(aliased, _EMPTY), tokens, aliased)
-    matches = [
-        b.Unsqueeze(b.RegexFullMatch(words, pattern=p), [0]) for p in CLASS_PATTERNS[feature]
-    ]
-    classes = b.ArgMax(_int32(b, b.Concat(*matches, axis=0)), axis=0, keepdims=0)
-    return classes, b.StringNormalizer(words, case_change_action="LOWER", locale="C")
+    return b.Where(b.Equal(aliased, _EMPTY), tokens, aliased)
+
+
+def _matches(b: Builder, words: str, patterns: Iterable[str]) -> str:
+    """[word, pattern] ones and zeros."""
+    column = b.Unsqueeze(words, [1])
+    return _int32(b, b.Concat(*(b.RegexFullMatch(column, pattern=p) for p in patterns), axis=1))
+
+
+def _classes(b: Builder, words: str, feature: str) -> str:
+    return _int32(b, b.ArgMax(_matches(b, words, CLASS_PATTERNS[feature]), axis=1, keepdims=0))
+
+
+def _symbols(b: Builder, words: str) -> str:
+    """ONNX cannot take a string apart, so a pattern reads each bit of each character's symbol."""
+    kept, classes = SPELLING_LENGTH - 2, [".", *spellings.symbol_bit_classes()]
+    patterns = (f"(?s).{{{place}}}{members}.*" for place in range(kept) for members in classes)
+    matches = b.Reshape(_matches(b, words, patterns), [-1, kept, len(classes)])
+    worths = np.array([OTHER, *(1 << bit for bit in range(len(classes) - 1))], np.int32)
+    characters = b.ReduceSum(b.Mul(matches, worths), [2], keepdims=0)  # 0 past the word's end
+    marked = b.Pad(b.Pad(characters, [0, 1, 0, 0], np.int32(START)), [0, 0, 0, 1])
+    lengths = b.ReduceSum(b.Sign(marked), [1])
+    is_end = b.Equal(lengths, np.arange(SPELLING_LENGTH, dtype=np.int32))
+    return b.Where(is_end, np.int32(END), marked)
+
+
+def _listed(b: Builder, keys: str, lexicon: Lexicon) -> str:
+    """[sentence, start, length - 1]: the lexicon bits of each span."""
+    phrases = [b.Unsqueeze(keys, [2])]
+    following = b.StringConcat(np.array(" ", object), phrases[0])
+    for _ in range(1, lexicon.longest):
+        # What comes round from the start lies past the end, where no node's span reaches.
+        parts = b.Slice(following, [1], [1 << 31], [1]), b.Slice(following, [0], [1], [1])
+        following = b.Concat(*parts, axis=1)
+        phrases.append(b.StringConcat(phrases[-1], following))
+    return _look_up(b, b.Concat(*phrases, axis=2), spellings.with_cased_forms(lexicon.bits))

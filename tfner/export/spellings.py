@@ -1,6 +1,9 @@
 """Normalization as look-up tables, for graphs that cannot run our Python."""
 
+from itertools import compress
+
 from tfner.features.vectors import WordTable
+from tfner.features.words import END, OTHER, symbols
 from tfner.languages import Language
 from tfner.text.characters import TOKEN_ALIASES, normalize
 
@@ -26,10 +29,30 @@ def word_aliases() -> dict[str, str]:
 
 
 def word_rows(table: WordTable) -> dict[str, int]:
-    """Rows by spelling with only A to Z lower-cased, which is all that ONNX can do everywhere."""
-    rows = {word: row for row, word in enumerate(table.words) if word}
-    for word, row in list(rows.items()):
-        if not word.isascii() or "'" in word:
-            for form in (word.capitalize(), word.upper(), word.replace("'", "\u2019")):
-                rows.setdefault("".join(c.lower() if c.isascii() else c for c in form), row)
-    return rows
+    return with_cased_forms({word: row for row, word in enumerate(table.words) if word})
+
+
+def with_cased_forms(numbers: dict[str, int]) -> dict[str, int]:
+    """Adds spellings with only A to Z lower-cased, which is all that ONNX can do everywhere."""
+    extended = dict(numbers)
+    for key, number in numbers.items():
+        if not key.isascii() or "'" in key:
+            for form in (key.capitalize(), key.title(), key.upper(), key.replace("'", "\u2019")):
+                extended.setdefault("".join(c.lower() if c.isascii() else c for c in form), number)
+    return extended
+
+
+def symbol_bit_classes() -> list[str]:
+    """For each bit of a symbol less OTHER, the characters that have it, as a class for RE2."""
+    characters = [" ", *_characters(0x2300)]
+    spelled = symbols(list(map(normalize, characters)))
+    numbers = (spelled[:, 1] - OTHER) * (spelled[:, 2] == END)
+    classes = []
+    for bit in range(int(numbers.max()).bit_length()):
+        members = compress(characters, numbers >> bit & 1)
+        classes.append(f"[{''.join(map(_escaped, members))}]")
+    return classes
+
+
+def _escaped(character: str) -> str:
+    return f"\\x{ord(character):02x}" if character.isascii() else character

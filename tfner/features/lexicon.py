@@ -1,6 +1,11 @@
 """The three lexicon bits: whether a phrase is a listed person, organization or location."""
 
 from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+
+from tfner.features import Array
 
 LEXICON_COUNT = 3
 
@@ -18,16 +23,31 @@ class Lexicon:
                     phrase = phrase.rpartition(" ")[0]
                     self._bits.setdefault(phrase, 0)
 
-    def matches(self, keys: Sequence[str]) -> dict[tuple[int, int], int]:
-        """The bits of each listed span of a sentence's lower-cased tokens."""
-        found = {}
-        for start, phrase in enumerate(keys):
-            end = start + 1
-            while (bits := self._bits.get(phrase)) is not None:
-                if bits:
-                    found[start, end] = bits
-                if end == len(keys):
-                    break
-                phrase = f"{phrase} {keys[end]}"
-                end += 1
-        return found
+    @property
+    def bits(self) -> dict[str, int]:
+        """Of each listed phrase."""
+        return {phrase: bits for phrase, bits in self._bits.items() if bits}
+
+    @property
+    def longest(self) -> int:
+        """The most tokens that a phrase has, and at least 1."""
+        return 1 + max((phrase.count(" ") for phrase in self._bits), default=0)
+
+    def find(self, keys: Sequence[str], words: Array, lengths: Array) -> Array:
+        """[sentence, start, length - 1]: each span's bits, as far as any span may have some.
+
+        `words`, [sentence, token], are places in `keys`, the lower-cased distinct words.
+        """
+        bits = np.fromiter(map(self._bits.get, keys, repeat(-1)), np.int32, len(keys))[words]
+        by_length = [bits]
+        rows, starts = np.nonzero(bits >= 0)
+        key_array = np.array(keys, object)
+        phrases = key_array[words[rows, starts]]
+        while len(going := np.flatnonzero(starts + len(by_length) < lengths[rows])):
+            rows, starts = rows[going], starts[going]
+            phrases = phrases[going] + " " + key_array[words[rows, starts + len(by_length)]]
+            found = np.fromiter(map(self._bits.get, phrases, repeat(-1)), np.int32, len(phrases))
+            by_length.append(np.zeros_like(bits))
+            by_length[-1][rows, starts] = found
+            rows, starts, phrases = (values[found >= 0] for values in (rows, starts, phrases))
+        return np.maximum(np.stack(by_length, axis=2), 0)

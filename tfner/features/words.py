@@ -13,7 +13,8 @@ from tfner.text.characters import strip_accents
 SPELLING_LENGTH = 20
 # Padding, the start and end marks, any other character, then printable ASCII.
 ALPHABET_SIZE = 4 + 95
-_SYMBOLS = np.array([0, 1, 2, *[3] * 29, *range(4, ALPHABET_SIZE), 3], np.int32)
+START, END, OTHER = 1, 2, 3
+SYMBOLS = np.array([0, START, END, *[OTHER] * 29, *range(4, ALPHABET_SIZE), OTHER], np.int32)
 
 
 class WordBatch(NamedTuple):
@@ -45,4 +46,4 @@ def symbols(words: Sequence[str]) -> Array:
     """[word, SPELLING_LENGTH] symbols: a start mark, the first characters and an end mark."""
     marked = [f"\x01{strip_accents(word[: SPELLING_LENGTH - 2])}\x02" for word in words]
     points = np.array(marked, f"U{SPELLING_LENGTH}").view(np.uint32).reshape(len(words), -1)
-    return _SYMBOLS[np.minimum(points, len(_SYMBOLS) - 1)]
+    return SYMBOLS[np.minimum(points, len(SYMBOLS) - 1)]

@@ -3,6 +3,8 @@
 import tensorflow as tf
 
 from tfner.features import tags
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_form
 from tfner.layers.word_encoder import Tensors
 from tfner.models.network import token_mask
 
@@ -25,8 +27,11 @@ def ancestors_win(inputs: Tensors, probabilities: tf.Tensor) -> Tensors:
     covers = (starts[:, None] <= positions) & (positions < ends[:, None])  # [candidate, token]
     # Nodes are ordered by depth, so the highest has the lowest number.
     no_node = tf.size(classes)
-    numbers = tf.where(covers, candidates[:, None], no_node)
-    winners = tf.minimum(tf.math.unsorted_segment_min(numbers, sentences, count), no_node)
+    numbers = tf.cast(tf.where(covers, candidates[:, None], no_node), tf.float32)
+    unclaimed = tf.fill([count, width], tf.cast(no_node, tf.float32))
+    operands = [unclaimed, sentences[:, None], numbers]
+    lowest = either_form(tf.tensor_scatter_nd_min, _scatter_min, operands, [None, None])
+    winners = tf.cast(lowest, tf.int32)
 
     def of_winner(values: tf.Tensor) -> tf.Tensor:
         return tf.gather(tf.pad(values, [[0, 1]]), winners)
@@ -38,6 +43,10 @@ def ancestors_win(inputs: Tensors, probabilities: tf.Tensor) -> Tensors:
         "tags": tf.where(places >= 0, marks, tags.OUTSIDE),
         "scores": of_winner(tf.reduce_max(probabilities, -1)),
     }
+
+
+def _scatter_min(b: Builder, target: str, rows: str, updates: str) -> str:
+    return b.ScatterElements(target, b.Expand(rows, b.Shape(updates)), updates, reduction="min")
 
 
 def entity_edges(flat: tf.Tensor, begins_sentence: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

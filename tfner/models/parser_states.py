@@ -2,11 +2,10 @@
 
 import tensorflow as tf
 
+from tfner.features.preprocessor import PARSER_PREFIX
 from tfner.layers.word_encoder import Tensors
 from tfner.models.network import Network
 from tfner.models.parser import Parser
-
-PARSER_PREFIX = "parser_"  # in front of the names of the parser's inputs
 
 
 class WithParserStates(Network):

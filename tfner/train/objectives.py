@@ -12,10 +12,9 @@ from tfner.corpus.schemes import spans_to_tags
 from tfner.corpus.scoring import score
 from tfner.features import Array, Arrays, Run
 from tfner.features.nodes import node_batch, node_table, span_values
-from tfner.features.preprocessor import Preprocessor, Tokens
+from tfner.features.preprocessor import PARSER_PREFIX, Preprocessor, Tokens
 from tfner.features.tags import tag_names
 from tfner.features.words import WordBatch, pad
-from tfner.models.parser_states import PARSER_PREFIX
 from tfner.resources import Resources
 from tfner.text.spans import Span
 from tfner.train.examples import Example

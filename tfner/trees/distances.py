@@ -10,7 +10,8 @@ from typing import NamedTuple
 from tfner.trees.binary import BinaryTree, Node
 
 ADDED = "@"  # the label of a node made by binarization, which takes its parent's
-_HEAD_SIDES = "<>"
+ADDED_ROOT = "S"  # what it takes if it has none
+HEAD_SIDES = "<>"
 
 
 class TreeLabels(NamedTuple):
@@ -29,7 +30,7 @@ def encode(tree: BinaryTree) -> TreeLabels:
         if below and (below.start, below.end) == (node.start, node.end):
             continue
         if below and below.start == node.start:
-            side = _HEAD_SIDES[node.head >= below.end]
+            side = HEAD_SIDES[node.head >= below.end]
             labels.gap_chains[below.end - 1] = " ".join([side, *chain])
             labels.gap_spans[below.end - 1] = (node.start, node.end)
         else:
@@ -55,7 +56,7 @@ def decode(
         closed = None
         while spine and (distance is None or distances[spine[-1]] <= distance):
             closed = spine.pop()
-            side = left[closed] if gap_chains[closed][0] == _HEAD_SIDES[0] else right[closed]
+            side = left[closed] if gap_chains[closed][0] == HEAD_SIDES[0] else right[closed]
             heads[closed] = ~side if side < 0 else heads[side]
         if distance is not None:
             if closed is not None:
@@ -75,7 +76,7 @@ def decode(
         for label in chain:
             added = label == ADDED
             if added:
-                label = nodes[parent].label if nodes else "S"
+                label = nodes[parent].label if nodes else ADDED_ROOT
             nodes.append(Node(label, start, end, head, parent, depth, added))
             parent = len(nodes) - 1
             depth += 1

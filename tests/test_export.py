@@ -3,6 +3,7 @@
 import json
 import shutil
 import threading
+from dataclasses import replace
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,23 +12,22 @@ import onnx
 import onnxruntime
 import pytest
 import tensorflow as tf
-from msgspec import structs
-from dataclasses import replace
 from helpers import ENGLISH, FIXTURES, ROOT, ZOO_MODELS, named, run_process, run_python, spans
+from msgspec import structs
 
 import tfner
 from tfner.cli import main
 from tfner.corpus.schemes import tags_to_spans
-from tfner.export import onnx_folder
 from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.export import onnx_folder
 from tfner.export.checking import check_runs
 from tfner.export.model_folder import write_keras_model
 from tfner.features.vectors import WordTable
+from tfner.languages import chinese, get_language
 from tfner.models.added_labels import AddedLabels
 from tfner.models.loading import load_networks
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.manifest import files_under, write_manifest
-from tfner.languages import chinese, get_language
 
 AWKWARD = [
     "",
@@ -117,9 +117,7 @@ def test_python_with_the_saved_model_alone(exported, zoo, name):
     texts = AWKWARD + get_language("en").sample_texts()
     folder = exported(name, "--format", "saved-model")
     found = deploy("with_saved_model.py", folder, *texts)
-    for own, document in zip(
-        found, zoo(name, context="sentence").pipe(texts), strict=True
-    ):
+    for own, document in zip(found, zoo(name, context="sentence").pipe(texts), strict=True):
         assert own == [pytest.approx(e, abs=2e-4) for e in document.to_dict()["entities"]]
 
 

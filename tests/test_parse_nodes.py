@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tfner.architectures.tree_parser import read_trees
 from tfner.export.onnx_graphs import to_onnx
 from tfner.features.lexicon import Lexicon
 from tfner.features.nodes import listed_spans, node_batch, node_table
@@ -13,7 +14,6 @@ from tfner.models.parse_nodes import ParseNodes
 from tfner.onnx_backend import onnx_run
 from tfner.settings import ParserConfig
 from tfner.trees import distances
-from tfner.architectures.tree_parser import read_trees
 
 PARSER = ParserConfig(
     labels=(),

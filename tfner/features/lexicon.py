@@ -33,8 +33,22 @@ class Lexicon:
         """The most tokens that a phrase has, and at least 1."""
         return 1 + max((phrase.count(" ") for phrase in self._bits), default=0)
 
+    def matches(self, keys: Sequence[str]) -> dict[tuple[int, int], int]:
+        """The bits of each listed span of a sentence's lower-cased tokens."""
+        found = {}
+        for start, phrase in enumerate(keys):
+            end = start + 1
+            while (bits := self._bits.get(phrase)) is not None:
+                if bits:
+                    found[start, end] = bits
+                if end == len(keys):
+                    break
+                phrase = f"{phrase} {keys[end]}"
+                end += 1
+        return found
+
     def find(self, keys: Sequence[str], words: Array, lengths: Array) -> Array:
-        """[sentence, start, length - 1]: each span's bits, as far as any span may have some.
+        """The same for a whole batch, as an array: [sentence, start, length - 1].
 
         `words`, [sentence, token], are places in `keys`, the lower-cased distinct words.
         """

@@ -81,12 +81,17 @@ def span_values(spans: Array, values: Mapping[tuple[int, int, int], int]) -> Arr
 
 
 def listed_spans(batch: WordBatch, lexicon: Lexicon) -> Array:
+    """What the graph that makes node arrays needs of the lexicons."""
     keys = list(map(str.lower, batch.spellings))
     return lexicon.find(keys, batch.arrays["words"], batch.arrays["lengths"])
 
 
 def _lexicon_bits(spans: Array, batch: WordBatch, lexicon: Lexicon) -> Array:
-    listed = np.pad(listed_spans(batch, lexicon), [(0, 0), (0, 0), (0, 1)])
-    sentences, starts, ends = spans.T
-    bits = listed[sentences, starts, np.minimum(ends - starts, listed.shape[2]) - 1]
-    return bits[:, None] >> np.arange(LEXICON_COUNT) & 1
+    keys = [word.lower() for word in batch.spellings]
+    rows = zip(batch.arrays["words"].tolist(), batch.arrays["lengths"].tolist(), strict=True)
+    listed = {
+        (sentence, start, end): bits
+        for sentence, (words, length) in enumerate(rows)
+        for (start, end), bits in lexicon.matches([keys[w] for w in words[:length]]).items()
+    }
+    return span_values(spans, listed)[:, None] >> np.arange(LEXICON_COUNT) & 1

@@ -1,11 +1,17 @@
 """Each notebook runs whole, on the wheel that its own install cell builds from this checkout."""
 
+import shutil
+
 import nbformat
 import pytest
-from helpers import ROOT
+from helpers import FIXTURES, ROOT
 from nbclient import NotebookClient
 
-SHOWN = {"tag_and_view": "<svg", "train": 'data-label="DRUG"', "export_and_publish": "model-index"}
+SHOWN = {
+    "tag_and_view": ["<svg", "T-2,Siemens,ORG"],
+    "train": ['data-label="DRUG"', 'data-label="PERSON"'],
+    "export_and_publish": ["model-index"],
+}
 
 
 @pytest.mark.parametrize("name", SHOWN)
@@ -17,8 +23,10 @@ def test_notebook(name, tmp_path, monkeypatch):
     for key, value in {"TARGET": site, "NO_DEPS": 1, "NO_BUILD_ISOLATION": 0}.items():
         monkeypatch.setenv(f"PIP_{key}", str(value))
     monkeypatch.setenv("PYTHONPATH", str(site))
+    shutil.copytree(FIXTURES / "format-1" / "twinet", tmp_path / "my-model")  # an earlier run's
     notebook = nbformat.read(ROOT / "colab" / f"{name}.ipynb", 4)
     notebook.cells.append(nbformat.v4.new_code_cell("import tfner; print(tfner.__file__)"))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = str([cell.get("outputs") for cell in notebook.cells])
-    assert SHOWN[name] in outputs and str(site) in outputs
+    assert [text for text in (*SHOWN[name], str(site)) if text not in outputs] == []
+    assert "protobuf==" in (tmp_path / "keep.txt").read_text() and "Trying again" not in outputs

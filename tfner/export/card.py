@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from huggingface_hub import EvalResult, ModelCardData
 
+from tfner.pictures.labels import meaning
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
 
@@ -39,7 +40,7 @@ def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str =
         f"```python\nimport tfner\n\ntagger = tfner.load({json.dumps(address or name)})\n"
         f'print(tagger("{config.text_rules.example}").entities)\n```',
         "## Labels",
-        _plain(", ".join(config.labels)),
+        _labels(config.labels),
         "## Scores",
         "In percent. `f1` is over exact spans and labels.",
         _table(("Data", "Split", "Metric", "Score", "Note"), scores),
@@ -55,6 +56,12 @@ def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str =
 
 def _write(path: Path, sections: list[str]) -> None:
     path.write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
+
+
+def _labels(labels: Sequence[str]) -> str:
+    if not any(map(meaning, labels)):
+        return _plain(", ".join(labels))
+    return _table(("Label", "Meaning"), [(label, meaning(label)) for label in labels])
 
 
 def _sources(config: ModelConfig[Any]) -> str:

@@ -1,18 +1,15 @@
 """Exports, and the deployments under export/ that read them without tfner."""
 
 import json
-import shutil
-import threading
 from dataclasses import replace
 from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
 import tensorflow as tf
-from helpers import ENGLISH, FIXTURES, ROOT, ZOO_MODELS, named, run_process, run_python, spans
+from helpers import ENGLISH, FIXTURES, ZOO_MODELS, named, run_process, run_python, spans
 from msgspec import structs
 
 import tfner
@@ -231,36 +228,3 @@ def test_a_model_with_no_parser_exports_its_network_alone(cli, tmp_path):
     assert [path.name for path in (tmp_path / "onnx").glob("*.onnx")] == ["tagger.onnx"]
     cli("export", folder, tmp_path / "saved", "--format", "saved-model")
     assert list(tf.saved_model.load(tmp_path / "saved").signatures) == ["tagger"]
-
-
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-QUIET = "gpu quic background-networking component-update sync".split()
-
-
-@pytest.mark.skipif(
-    not (CHROMIUM and (ROOT / "export/web/node_modules").exists()),
-    reason="needs chromium, and npm install in export/web",
-)
-def test_the_web_page(exported, zoo, tmp_path):
-    from playwright.sync_api import expect, sync_playwright
-
-    for path in (ROOT / "export" / "web").iterdir():
-        (tmp_path / path.name).symlink_to(path)
-    (tmp_path / "model").unlink(missing_ok=True)
-    (tmp_path / "model").symlink_to(exported("twinet-ontonotes"))
-    text = "\n\n".join(AWKWARD + get_language("en").sample_texts()).replace("\r", "")
-    wanted = named(zoo("twinet-ontonotes", context="sentence")(text))
-    flags = [f"--disable-{name}" for name in QUIET] + ["--no-first-run"]
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as driver:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = driver.chromium.launch(executable_path=CHROMIUM, args=flags).new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
-        expect(page.locator("#status")).to_have_text("Entities: 3", timeout=60_000)
-        page.fill("#text", text)
-        expect(page.locator("#result")).to_contain_text("<b>twice</b>", timeout=60_000)
-        marks = page.eval_on_selector_all(
-            "mark", "all => all.map(m => [m.textContent, m.dataset.label])"
-        )
-        server.shutdown()
-    assert list(map(tuple, marks)) == wanted

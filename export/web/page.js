@@ -1,33 +1,61 @@
-const [input, status, result] = ["text", "status", "result"].map((id) => document.getElementById(id));
+// Sends the text to the worker, and shows what comes back.
 
-function show(text, entities, labels) {
-  result.replaceChildren();
-  let position = 0;
-  for (const { start, end, label, score } of entities) {
-    const mark = document.createElement("mark");
-    mark.textContent = text.slice(start, end);
-    mark.dataset.label = label;
-    mark.title = score.toFixed(2);
-    mark.style.background = `hsl(${labels.indexOf(label) * 137}, 80%, 85%)`;
-    result.append(text.slice(position, start), mark);
-    position = end;
-  }
-  result.append(text.slice(position));
-  status.textContent = `Entities: ${entities.length}`;
+import { view } from "./view.js";
+
+const TYPING_PAUSE_MS = 120;
+const STALL_MS = 20_000;
+
+const [input, status, progress, downloads, key, result] =
+  ["text", "status", "progress", "downloads", "key", "result"].map((id) => document.getElementById(id));
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
+let typing, stall, show;
+
+// With no `total` the bar is hidden, and with a total of NaN it only shows that work goes on.
+function report(message, done, total) {
+  status.textContent = message;
+  progress.hidden = total === undefined;
+  status.ariaBusy = result.ariaBusy = String(!progress.hidden);
+  if (total) progress.value = done / total;
+  else progress.removeAttribute("value");
 }
 
-try {
-  const { loadTagger } = await import("./tagger.js");
-  const { tag, labels } = await loadTagger("model");
-  let shown;
-  const update = async () => {
-    const text = input.value;
-    if (text !== shown) show(text, await tag(text), labels);
-    shown = text;
-  };
-  // A session runs one call at a time, so keystrokes queue up.
-  let queue = update();
-  input.addEventListener("input", () => (queue = queue.then(update, update)));
-} catch (error) {
-  status.textContent = `Cannot start: ${error.message}. Run npm install, and export a Twinet to ./model.`;
+function expectData() {
+  stall = setTimeout(() => report("The download has stalled. Check your connection, then wait or reload."), STALL_MS);
 }
+
+const handlers = {
+  downloading({ received, modelSize, runtimeSize }) {
+    const total = modelSize + runtimeSize;
+    if (total) {
+      downloads.textContent = `The page downloads ${megabytes(total)} from this site: the model ` +
+        `(${megabytes(modelSize)}), and ONNX Runtime to run it (${megabytes(runtimeSize)}).`;
+    }
+    report(`Downloading: ${megabytes(received)}${total ? ` of ${megabytes(total)}` : ""}`, received, total);
+    expectData();
+  },
+  starting: () => report("Starting the model…", 0, NaN),
+  ready: ({ look }) => (show = view(result, key, look)),
+  tagging: ({ done, total }) => report(`Tagging: ${done} of ${total} sentences`, done, total),
+  tagged(change) {
+    show(change);
+    report(`Entities: ${change.counts.reduce((sum, [, count]) => sum + count, 0)}`);
+    document.getElementById("failure").hidden = true;
+    document.getElementById("activity").hidden = false;
+  },
+  failed: ({ message }) => fail(message),
+};
+
+const worker = new Worker("worker.js", { type: "module" });
+worker.onerror = ({ message }) => fail(`The tagger's scripts ${message ? `failed: ${message}` : "did not load"}. Reload to try again.`);
+worker.onmessage = ({ data }) => {
+  clearTimeout(stall);
+  handlers[data.kind](data);
+};
+
+report("Connecting…", 0, NaN);
+expectData();
+worker.postMessage(input.value);
+input.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(() => worker.postMessage(input.value), TYPING_PAUSE_MS);
+});

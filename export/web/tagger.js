@@ -1,69 +1,53 @@
-// Runs an English Twinet from the folder that `tfner export --format onnx` wrote.
+// From a text to its entities, sentence by sentence. A sentence that the last text had is not run again.
 
-import * as ort from "./node_modules/onnxruntime-web/dist/ort.wasm.min.mjs";
-import { sentenceSplitter, whole } from "./tokenizer.js";
+import { sentenceSplitter } from "./tokenizer.js";
 
-ort.env.wasm.numThreads = 1;
+const BATCH_TOKENS = 600;
 
-export async function loadTagger(folder) {
-  async function read(name, as) {
-    const response = await fetch(`${folder}/${name}`);
-    if (!response.ok) throw new Error(`${folder}/${name} is missing`);
-    return response[as]();
-  }
-  async function readArray(name, Type) {
-    const bytes = await read(name, "arrayBuffer");
-    return new Type(bytes, 10 + new DataView(bytes).getUint16(8, true)); // past the .npy header
-  }
-  const config = await read("config.json", "json");
-  if (config.architecture !== "twinet" || config.language !== "en") throw new Error("this is no English Twinet");
-  const [rules, words, values, scales, graph] = await Promise.all([
-    read("rules.json", "json"),
-    read("words.txt", "text"),
-    readArray("vectors.npy", Int8Array),
-    readArray("scales.npy", Float32Array),
-    read("tagger.onnx", "arrayBuffer"),
-  ]);
-  const session = await ort.InferenceSession.create(new Uint8Array(graph));
-  const size = values.length / scales.length;
-  const table = new Map(words.split("\n").map((word, row) => [word, row]));
-  const aliases = new Map(Object.entries(rules.token_aliases));
-  const [classes, accents] = [rules.classes.map(whole), new RegExp(rules.accents, "gu")];
+export function tagger(rules, run) {
   const splitSentences = sentenceSplitter(rules);
+  const aliases = new Map(Object.entries(rules.token_aliases));
+  let known = new Map(); // from a sentence's words to its spans of tokens
 
+  // ONNX has no Unicode normalization, so it is done here. An empty token would be padding.
   function normalize({ word }) {
     const plain = Array.from(word.normalize("NFKC"), (c) => rules.character_aliases[c] ?? c).join("");
-    return aliases.get(plain) ?? plain;
+    return aliases.get(plain) ?? (plain.replace(/\p{Cs}/gu, "\ufffd") || "\ufffd");
   }
 
-  function features(tokens) {
-    const spellings = tokens.map(normalize);
-    const keys = spellings.map((word) => word.toLowerCase());
-    const rows = keys.map((key) => table.get(key) ?? table.get(key.normalize("NFD").replace(accents, "")) ?? 0);
-    const vectors = rows.flatMap((row) => Array.from(values.subarray(row * size, (row + 1) * size), (v) => v * scales[row]));
-    const numbers = (list, shape) => new ort.Tensor("int32", Int32Array.from(list), shape);
-    const count = tokens.length;
-    return {
-      vectors: new ort.Tensor("float32", Float32Array.from(vectors), [count, size]),
-      rows: numbers(rows, [count]),
-      words: numbers(rows.keys(), [1, count]),
-      classes: numbers(spellings.map((word) => classes.findIndex((pattern) => pattern.test(word))), [1, count]),
-      lengths: numbers([count], [1]),
-    };
-  }
-
-  async function tag(text) {
-    const entities = [];
-    for (const tokens of splitSentences(text)) {
-      const { tags, scores } = await session.run(features(tokens));
-      tokens.forEach(({ start, end }, place) => {
-        const name = rules.tags[tags.data[place]];
-        if (name.startsWith("B-")) entities.push({ start, end, label: name.slice(2), score: scores.data[place] });
-        else if (name.startsWith("I-")) entities.at(-1).end = end;
+  async function predict(batch) {
+    const width = batch[0][1].length;
+    const rows = batch.map(([, tokens]) => [...tokens.map(normalize), ...Array(width - tokens.length).fill("")]);
+    const { tags, scores } = await run(rows);
+    batch.forEach(([key, tokens], row) => {
+      const spans = [];
+      tokens.forEach((_, place) => {
+        const [tag, score] = [tags.data[row * width + place], scores.data[row * width + place]];
+        if (tag.startsWith("B-")) spans.push({ first: place, last: place, label: tag.slice(2), score });
+        else if (tag.startsWith("I-")) spans.at(-1).last = place;
       });
-    }
-    return entities;
+      known.set(key, spans);
+    });
   }
 
-  return { tag, labels: config.labels };
+  // Gives a passage for each sentence, with offsets of its own. Together they are the whole text.
+  // `goOn(done, total)` is awaited before each batch, and if it is false there is no result.
+  return async (text, goOn) => {
+    const sentences = splitSentences(text);
+    const keys = sentences.map((tokens) => JSON.stringify(tokens.map(({ word }) => word)));
+    known = new Map(keys.filter((key) => known.has(key)).map((key) => [key, known.get(key)]));
+    const distinct = new Map(keys.map((key, place) => [key, sentences[place]]));
+    const pending = [...distinct].filter(([key]) => !known.has(key)).sort(([, a], [, b]) => b.length - a.length);
+    for (let done = 0; done < pending.length; ) {
+      if (!(await goOn(done, pending.length))) return undefined;
+      await predict(pending.slice(done, (done += Math.ceil(BATCH_TOKENS / pending[done][1].length))));
+    }
+    if (!sentences.length) return [{ text, entities: [] }];
+    return sentences.map((tokens, place) => {
+      const offset = place ? tokens[0].start : 0;
+      const entities = known.get(keys[place]).map(({ first, last, label, score }) =>
+        ({ start: tokens[first].start - offset, end: tokens[last].end - offset, label, score }));
+      return { text: text.slice(offset, sentences[place + 1]?.[0].start), entities };
+    });
+  };
 }

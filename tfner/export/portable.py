@@ -8,6 +8,7 @@ from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.preprocessor import PARSER_PREFIX
 from tfner.features.tags import tag_names
 from tfner.features.vectors import WordTable
+from tfner.pictures.marks import web_look
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
@@ -54,6 +55,6 @@ def class_feature(config: ModelConfig[Any]) -> str:
 
 
 def _rules(config: ModelConfig[Any]) -> dict[str, object]:
-    """The tags, and the tokenizer's and the features' patterns."""
+    """The tags, the tokenizer's and the features' patterns, and how to draw the labels."""
     patterns = config.text_rules.exported_rules(class_feature(config))
-    return {"tags": tag_names(config.labels), **patterns}
+    return {"tags": tag_names(config.labels), **patterns, "look": web_look(config.labels)}

@@ -1,0 +1,179 @@
+"""The web page and the reports, in a real browser."""
+
+import json
+import re
+import shutil
+from functools import cache
+
+import pytest
+from helpers import named
+from playwright.sync_api import expect, sync_playwright
+from web_site import WEB, serving
+
+import tfner
+from tfner.cli import main
+from tfner.languages import get_language
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+QUIET = "gpu quic background-networking component-update sync".split()
+GRAPH, WASM = "tokens-to-tags.onnx", "ort-wasm-simd-threaded.wasm"
+AWKWARD = [
+    "\U0001f680 Off to Bogotá. “Ana can’t,” said Acme Inc. It left the U.S.",
+    "We toured New\u00a0Zealand <b>twice</b>, and Ger-\nmany &amp; Ｊａｐａｎ.",
+]
+KEEP_MESSAGES = """
+window.messages = [];
+window.Worker = class extends Worker {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => messages.push(data));
+  }
+};
+"""
+
+pytestmark = pytest.mark.skipif(
+    not (CHROMIUM and (WEB / "node_modules").exists()),
+    reason="needs chromium, and npm install in export/web",
+)
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """The small export of the manual."""
+
+    @cache
+    def export(name="twinet-ontonotes"):
+        folder = tmp_path_factory.mktemp("web") / name
+        options = "--precision", "int8", "--max-words", "20000"
+        assert main(["export", name, str(folder), *options]) == 0
+        return folder
+
+    return export
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        flags = [f"--disable-{name}" for name in QUIET] + ["--no-first-run"]
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page() as page:
+        yield page
+
+
+def settle(page):
+    same = "() => result.textContent === text.value"
+    page.wait_for_function(same, timeout=60_000)
+
+
+def assert_as_in_python(page, folder):
+    settle(page)
+    wanted = tfner.load(folder, context="sentence")(page.input_value("#text"))
+    marks = page.eval_on_selector_all(
+        "mark", "all => all.map(m => [m.textContent, m.dataset.label, m.title.split(' ')[1]])"
+    )
+    assert [(text, label) for text, label, _ in marks] == named(wanted)
+    scores = [entity.score for entity in wanted.entities]
+    assert [float(score) for *_, score in marks] == pytest.approx(scores, abs=0.0051)
+    expect(page.locator("#status")).to_have_text(f"Entities: {len(marks)}")
+
+
+@pytest.mark.parametrize("name", ["twinet-ontonotes"])
+def test_the_page_gives_the_entities_of_python(page, small, name):
+    with serving(small(name)) as site:
+        page.goto(site.address)
+        for text in "\n\n".join(AWKWARD + get_language("en").sample_texts()), " ", "Lima", "":
+            page.fill("#text", text)
+            assert_as_in_python(page, small(name))
+
+
+def test_typing_in_a_long_text_redoes_one_sentence(page, small):
+    page.add_init_script(KEEP_MESSAGES)
+    text = " ".join(f"Maria Okafor sold {count} boats in Lisbon." for count in range(200))
+    with serving(small()) as site:
+        page.goto(site.address)
+        page.fill("#text", text)
+        settle(page)
+    assert page.evaluate("messages.some(m => m.kind == 'tagging' && 0 < m.done && m.total == 200)")
+    middle = text.index("sold 90")
+    page.evaluate(f"messages.length = 0, text.setSelectionRange({middle}, {middle})")
+    page.evaluate(
+        "[...'of Siemens AG '].forEach(c => document.execCommand('insertText', false, c))"
+    )
+    assert_as_in_python(page, small())
+    progress, change = page.evaluate("messages")
+    assert (progress["total"], change["first"], change["removed"]) == (1, 90, 1)
+    expect(page.locator("#key")).to_contain_text("GPE 200 Countries")
+
+
+def test_a_download_is_announced_and_may_stall(page, small):
+    page.clock.install()
+    with serving(small(), {GRAPH: "stalled"}) as site:
+        page.goto(site.address)
+        model, runtime = (
+            p.stat().st_size for p in (small() / GRAPH, next(WEB.glob(f"*/*/*/{WASM}")))
+        )
+        received, total = (
+            f"{size / 1e6:.1f} MB" for size in (model / 2 + runtime, model + runtime)
+        )
+        expect(page.locator("#downloads")).to_contain_text(f"downloads {total}")
+        expect(page.locator("#status")).to_have_text(f"Downloading: {received} of {total}")
+        expect(page.locator("#progress")).to_be_visible()
+        while (
+            "stalled" not in page.inner_text("#status") and page.evaluate("performance.now()") < 1e7
+        ):
+            page.clock.fast_forward(30_000)  # again, if some last bytes came in
+        assert "stalled" in page.inner_text("#status")
+        site.resume.set()
+        expect(page.locator("#status")).to_have_text("Entities: 3")
+    assert site.sent - runtime < 20e6 - 11.3e6  # the size of the runtime that package.json pins
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "message"),
+    [
+        ("rules.json", 404, "model/rules.json is missing.* export"),
+        ("rules.json", "truncated", "rules.json is damaged"),
+        ("rules.json", json.dumps({"tags": []}).encode(), "the model's language"),
+        ("rules.json", json.dumps({"token": "."}).encode(), "an older tfner"),
+        (GRAPH, 503, "refused.*503"),
+        (GRAPH, "unanswered", "did not answer"),
+        (GRAPH, "cut", "tokens-to-tags.onnx was cut short"),
+        (GRAPH, "truncated", "tokens-to-tags.onnx did not start"),
+        (WASM, 404, "is missing.*npm install"),
+        (WASM, "cut", "wasm was cut short"),
+        (WASM, "truncated", "Runtime is damaged"),
+        ("ort.wasm.bundle.min.mjs", "cut", "Runtime's script did not load"),
+        ("tokenizer.js", "cut", "tagger's scripts did not load"),
+        ("page.js", 404, "page's scripts did not load"),
+    ],
+)
+def test_each_failure_has_its_own_message(page, small, name, fault, message):
+    with serving(small(), {name: fault}) as site:
+        page.goto(site.address)
+        expect(page.locator("#failure")).to_be_visible()
+        expect(page.locator("#failure")).to_contain_text(re.compile(message), timeout=1)
+        assert page.locator("#status").is_hidden()
+
+
+def test_the_page_opened_as_a_file_says_how_to_serve_it(page):
+    page.goto((WEB / "index.html").as_uri())
+    assert "http.server" in page.inner_text("body")
+
+
+def test_a_report_can_be_copied_searched_and_printed(page, zoo):
+    text = "Ana Lima left Berlin on Friday."
+    report = zoo("twinet-ontonotes")(text).to_html()
+    page.set_content(report)
+    assert page.evaluate("find('left Berlin on Friday.')")
+    copy = "box => (getSelection().selectAllChildren(box), getSelection().toString())"
+    assert page.eval_on_selector(".tfner-text", copy).strip() == text
+    assert page.eval_on_selector("mark", "m => getComputedStyle(m).printColorAdjust") == "exact"
+    assert page.locator("header").bounding_box()["y"] < page.locator("main").bounding_box()["y"]
+    assert "incomplete" not in page.inner_text("body")
+    page.set_content(report[: report.index("</main>")])
+    assert "incomplete" in page.inner_text("body")

@@ -1,16 +1,19 @@
 """What a language must say about its text."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tfner.features import Array
 from tfner.text.layout import Layout, plain_text
 from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
+from tfner.text.stand_ins import without_stand_ins
 
 BLOCK_TOKENS = 1024  # enough to work on whole lists, and little enough to keep memory flat
 
@@ -50,6 +53,16 @@ class Language(ABC):
 
         found = pycountry.languages.get(**{f"alpha_{len(self.code)}": self.code})
         return str(found.name).partition(" (")[0] if found else self.code
+
+    @cached_property
+    def verbatim(self) -> Self:
+        """The same rules, with no stand-ins for addresses and dates."""
+        language = copy.copy(self)
+        language.set_layout(without_stand_ins(self.layout))
+        return language
+
+    def set_layout(self, layout: Layout) -> None:
+        self.layout = layout
 
     @abstractmethod
     def blocks(self, text: str) -> Iterator[Block]:

@@ -94,6 +94,7 @@ _NUMERIC_DATE = Rewrite(
     (KEEP, "Tuesday"),
     "0123456789",
     "[-/.](?:[0-9][0-9]?|[A-Z]..)[-/.][0-9]",
+    is_stand_in=True,
 )
 _LAYOUT = Layout(
     rewrites=(_WRAPPED_DAY, *markup.rewrites(_NUMERIC_DATE)),

@@ -49,8 +49,7 @@ class Plain(SpacedLanguage):
         super().__init__(code, tokenizer_version)
         if code in _UNSPACED_CODES:
             self.separator = ""
-            self.layout = UNSPACED_LAYOUT
-            self.rules = self.rules._replace(layout=self.layout)
+            self.set_layout(UNSPACED_LAYOUT)
 
     def compile(self, pattern: str) -> "regex.Pattern[str]":
         return regex.compile(pattern)

@@ -75,6 +75,10 @@ class SpacedLanguage(Language):
     ) -> Array:
         return np.fromiter(map(classifier(feature), spellings), np.int32)[words]
 
+    def set_layout(self, layout: Layout) -> None:
+        self.layout = layout
+        self.rules = self.rules._replace(layout=layout)
+
     def exported_rules(self, feature: str) -> dict[str, object]:
         return {
             **self.rules._asdict(),

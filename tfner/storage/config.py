@@ -11,6 +11,7 @@ from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
 from tfner.languages import Language, get_language
 from tfner.settings import ParserConfig
+from tfner.text.stand_ins import COMMON_LABELS
 from tfner.validation import Count, Record, parse
 
 CONFIG_FILE = "config.json"
@@ -49,6 +50,7 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     shared_vectors: Literal["", "glove-english"] = ""
     new_words: Count = 0  # rows in front of the shared table, listed in a file of the folder
     trains_all_words: bool = False  # `trainable_words` is the count of the training data's words
+    stand_ins: bool = True  # see text/stand_ins.py
     parser_vectors: bool = False  # the parser has a table of its own
     network: N
     added_networks: tuple[N, ...] = ()  # one for each time that labels were added to kept ones
@@ -60,7 +62,8 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
 
     @property
     def text_rules(self) -> Language:
-        return get_language(self.language, self.tokenizer_version)
+        language = get_language(self.language, self.tokenizer_version)
+        return language if self.stand_ins else language.verbatim
 
     @property
     def stems(self) -> list[str]:
@@ -100,4 +103,6 @@ def read_config(folder: Path) -> ModelConfig[Any]:
 def _from_format_1(config: ModelConfig[Any]) -> ModelConfig[Any]:
     # It does not record whether the recipe chose the count, but few recipes did.
     is_default = config.network.trainable_words > 0 and not config.shared_vectors
-    return msgspec.structs.replace(config, trains_all_words=is_default)
+    # Nor what its labels mark, so any of its own might be for addresses or dates.
+    stand_ins = COMMON_LABELS.issuperset(config.labels)
+    return msgspec.structs.replace(config, trains_all_words=is_default, stand_ins=stand_ins)

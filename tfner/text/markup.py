@@ -65,7 +65,7 @@ _URL_REST = "[!#-;=?-{}~\u00c0-\u052f]*[0-9A-Za-z/]"
 _MAILBOX = r"(?:mailto:)?[0-9A-Za-z][-0-9A-Za-z._+]{0,63}@[-0-9A-Za-z]+(?:\.[-0-9A-Za-z]+)+"
 _HOST = r"(?:[-0-9a-z]{1,24}\.){1,3}[a-z]{2,3}"
 _ADDRESSES = [
-    Rewrite(f"(<{address}>|\\b{address})", (ADDRESS,), needs, hint)
+    Rewrite(f"(<{address}>|\\b{address})", (ADDRESS,), needs, hint, is_stand_in=True)
     for address, needs, hint in [
         (f"(?:https?|ftp)://{_URL_REST}", "/", "://"),
         (_MAILBOX, "@", r"@[-0-9A-Za-z]+\.[-0-9A-Za-z]"),

@@ -29,7 +29,7 @@ class Rewrite(NamedTuple):
     """The pattern is a row of groups, and each is kept or replaced. A replacement is one token at
     most, since that token gets the offsets of all that it replaces.
 
-    The last two fields only save Python time. Its search is quick for a pattern that starts with a
+    `needs` and `hint` only save Python time. Its search is quick for a pattern that starts with a
     fixed character, and slow for others.
     """
 
@@ -37,6 +37,7 @@ class Rewrite(NamedTuple):
     replacements: tuple[str | None, ...]
     needs: Sequence[str]  # a text that has none of these has no match
     hint: str = ""  # a quick pattern that is found in the first 80 characters of every match
+    is_stand_in: bool = False  # it replaces words, where the others replace marks
 
 
 class Alignment:

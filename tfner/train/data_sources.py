@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ from tfner.languages import Language, get_language, zoo_vector_names
 from tfner.storage.folder import Folder
 from tfner.storage.names import ZOO
 from tfner.storage.tables import read_table
-from tfner.train.examples import Data, Group, labels_of, read_group
+from tfner.text.stand_ins import would_hide
+from tfner.train.examples import Data, Group, labels_of, make_group, read_source
 from tfner.train.recipe import Recipe, Source
 from tfner.train.vector_files import read_vectors
 
@@ -81,11 +82,20 @@ class Finder:
         self, train: Sequence[Source], dev: Source | None, language: Language, with_trees: bool
     ) -> Data:
         paths = {source: self.find(source.path) for source in (*train, dev) if source}
+        corpora = {source: read_source(source, path) for source, path in paths.items()}
+        entities = (
+            (sentence.text[start:end], label)
+            for source in train
+            for sentence in corpora[source]
+            for start, end, label in sentence.spans or []
+        )
+        stand_ins = not would_hide(language.layout, entities)
+        language = language if stand_ins else language.verbatim
         options = {"with_trees": with_trees, "with_layout": self.with_layout}
-        groups = [read_group(source, paths[source], language, **options) for source in train]
-        if dev:
-            return Data(groups, read_group(dev, paths[dev], language, **options).examples)
-        return _hold_out(groups)
+        groups = [make_group(source, corpora[source], language, **options) for source in train]
+        if not dev:
+            return replace(_hold_out(groups), stand_ins=stand_ins)
+        return Data(groups, make_group(dev, corpora[dev], language, **options).examples, stand_ins)
 
 
 def _hold_out(groups: list[Group]) -> Data:

@@ -24,6 +24,7 @@ from tfner.resources import Resources
 from tfner.storage.saving import claim_output
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span, to_tokens
+from tfner.text.stand_ins import COMMON_LABELS
 from tfner.train.examples import Example, split_examples
 from tfner.train.objectives import entity_objective
 
@@ -66,7 +67,11 @@ class EntityTagger(keras.Model):
             old, settings = tagger, structs.replace(config.network, labels=tuple(labels))
             tagger = old.from_settings(settings)
             tagger.inherit(old, {label: label for label in labels})
-            resources = resources.with_config(labels=settings.labels, network=settings)
+            # Nothing is known yet of what the labels mark.
+            stand_ins = config.stand_ins and COMMON_LABELS.issuperset(labels)
+            resources = resources.with_config(
+                labels=settings.labels, network=settings, stand_ins=stand_ins
+            )
         return cls(resources, tagger, networks.get("parser"))
 
     @property

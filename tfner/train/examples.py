@@ -36,6 +36,7 @@ class Group(NamedTuple):
 class Data:
     groups: list[Group]
     dev: list[Example]
+    stand_ins: bool = True  # false if the data labels what they would hide
 
     @property
     def examples(self) -> list[Example]:
@@ -48,7 +49,7 @@ class Data:
     def with_trees_only(self) -> "Data":
         """For a tree network that has no parser."""
         groups = [g._replace(examples=[e for e in g.examples if e.tree]) for g in self.groups]
-        kept = Data(groups, self.dev)
+        kept = replace(self, groups=groups)
         if not kept.examples:
             raise TfnerError('trees = "given", but the training data has no trees')
         if left_out := len(self.examples) - len(kept.examples):
@@ -70,13 +71,17 @@ def read_source(source: Source, path: Path) -> list[Sentence]:
     return [replace(own, tree=other.tree) for own, other in zip(sentences, parsed, strict=True)]
 
 
-def read_group(
-    source: Source, path: Path, language: Language, *, with_trees: bool, with_layout: bool
+def make_group(
+    source: Source,
+    sentences: Sequence[Sentence],
+    language: Language,
+    *,
+    with_trees: bool = False,
+    with_layout: bool = True,
 ) -> Group:
-    sentences = read_source(source, path)
     if script := language.foreign_script(" ".join(sentence.text for sentence in sentences[:50])):
         _log.warning(
-            f"{path} is in {script} script, which does not look like the model's language, "
+            f"{source.path} is in {script} script, which does not look like the model's language, "
             f"{language.name}. See --language"
         )
     examples: list[Example] = []
@@ -93,7 +98,7 @@ def read_group(
             examples += split_examples(sentence, pieces, spans)
     if inexact:
         _log.warning(
-            f"{path}: {inexact} spans cut a token. Each is widened to it; "
+            f"{source.path}: {inexact} spans cut a token. Each is widened to it; "
             "of two in one token, the first is kept"
         )
     final_weight = source.weight if source.final_weight < 0 else source.final_weight

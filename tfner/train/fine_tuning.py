@@ -66,6 +66,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         sources=tuple(dict.fromkeys(own + old.config.sources)),
         network=structs.replace(start.settings, labels=labels),
         added_networks=(),
+        stand_ins=old.config.stand_ins and data.stand_ins,
     )
     tagger, scores = trainer.train_tagger(
         new,

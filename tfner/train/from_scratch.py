@@ -66,6 +66,7 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         shared_vectors="glove-english" if recipe.share_vectors else "",
         new_words=len(new_words) if recipe.share_vectors else 0,
         trains_all_words=recipe.network.trainable_words < 0,
+        stand_ins=data.stand_ins,
         parser_vectors=not shares_table,
         network=recipe.architecture.config(**sizes, **structs.asdict(settings)),
         parser=parser.network.settings if parser else None,

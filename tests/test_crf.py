@@ -1,6 +1,7 @@
-"""The CRF against enumeration of every path."""
+"""The CRF, in Keras and in ONNX, against enumeration of every path."""
 
 import itertools
+import re
 
 import keras
 import numpy as np
@@ -9,7 +10,10 @@ import tensorflow as tf
 from helpers import run_python
 from scipy.special import logsumexp
 
+from tfner.export.onnx_graphs import to_onnx
 from tfner.layers import CRF, CRFLoss
+from tfner.models.network import Network
+from tfner.onnx_backend import onnx_run
 
 NAMES = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
 MASKS = np.array([[1, 1, 1, 1], [1, 0, 0, 0], [0, 0, 0, 0], [0, 1, 0, 1], [0, 1, 1, 1]], bool)
@@ -52,14 +56,39 @@ def span_at(path, start):
     return path[start], end
 
 
-@pytest.mark.parametrize("seed", range(4))
+def decode_in_keras(crf, emissions):
+    return MASKS, emissions, *(value.numpy() for value in crf.decode(emissions, MASKS))
+
+
+def decode_in_onnx(crf, emissions):
+    class Decoder(Network):
+        def input_specs(self):
+            return [
+                tf.TensorSpec([None, None, 5], name="x"),
+                tf.TensorSpec([None] * 2, bool, "mask"),
+            ]
+
+        def infer(self, inputs):
+            return dict(
+                zip(("tags", "scores"), crf.decode(inputs["x"], inputs["mask"]), strict=True)
+            )
+
+    order = np.argsort(~MASKS, axis=1, kind="stable")  # in a graph, padding comes last
+    masks = np.take_along_axis(MASKS, order, 1)
+    emissions = np.take_along_axis(emissions, order[..., None], 1)
+    outputs = onnx_run(to_onnx(Decoder()).SerializeToString())({"x": emissions, "mask": masks})
+    return masks, emissions, outputs["tags"], outputs["scores"]
+
+
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("named", [True, False])
-def test_loss_path_and_marginals_equal_enumeration(named, seed):
+@pytest.mark.parametrize("decode", [decode_in_keras, decode_in_onnx])
+def test_loss_path_and_marginals_equal_enumeration(decode, named, seed):
     crf, emissions = random_crf(NAMES if named else 5, seed)
-    tags, scores = (value.numpy() for value in crf.decode(emissions, MASKS))
-    likelihoods = crf.log_likelihood(emissions, tags, MASKS).numpy()
-    assert not tags[~MASKS].any() and not scores[~MASKS].any()
-    for row, mask in enumerate(MASKS):
+    masks, emissions, tags, scores = decode(crf, emissions)
+    likelihoods = crf.log_likelihood(emissions, tags, masks).numpy()
+    assert not tags[~masks].any() and not scores[~masks].any()
+    for row, mask in enumerate(masks):
         if not mask.any():
             assert likelihoods[row] == 0
             continue
@@ -99,6 +128,17 @@ def test_path_is_well_formed_when_emissions_favour_an_inside_tag_first():
     emissions = np.zeros((1, 3, 5), "float32")
     emissions[..., NAMES.index("I-ORG")] = 50
     assert CRF(NAMES).decode(emissions)[0].numpy().tolist() == [[3, 4, 4]]
+
+
+def test_bioes_paths_are_well_formed():
+    names = ["O", "B-X", "I-X", "E-X", "S-X"]
+    emissions = np.random.default_rng(0).normal(0, 5, (200, 4, 5)).astype("float32")
+    lengths = np.arange(200) % 4 + 1
+    tags = CRF(names).decode(emissions, np.arange(4) < lengths[:, None])[0].numpy()
+    paths = {
+        "".join(names[tag][0] for tag in row[:n]) for row, n in zip(tags, lengths, strict=True)
+    }
+    assert "BIE" in paths and all(re.fullmatch("(O|S|BI*E)*", path) for path in paths)
 
 
 def test_a_batch_with_no_steps():

@@ -8,7 +8,9 @@ from helpers import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tagging.md", "docs/text.md", "docs/layers.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/tagging.md", "docs/text.md", "docs/layers.md", "docs/keras.md"]
+)
 def test_examples(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)

@@ -121,3 +121,7 @@ def test_tree_lstm_equals_the_child_sum_recursion():
         lambda: tf.concat([state(node)[0] for node in range(4)], 0),
         [inputs, layer.kernel],
     )
+
+
+def test_tree_layers_say_that_xla_cannot_compile_them():
+    assert not TreeRNN(2).supports_jit and not TreeLSTM(2).supports_jit

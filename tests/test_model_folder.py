@@ -1,9 +1,14 @@
 import json
+import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
-from helpers import named
+import toy
+from helpers import FIXTURES, named
 
 import tfner
+from tfner.storage.names import ZOO
 
 
 @pytest.fixture
@@ -49,3 +54,38 @@ def test_nothing_outside_the_folder_is_read(folder, tmp_path):
 def test_an_unknown_name_lists_the_zoo():
     with pytest.raises(tfner.TfnerError, match="brnn-cnn-ontonotes, twinet-chinese"):
         tfner.load("bert")
+
+
+def test_zeroed_vectors_and_another_models_graph_are_named(folder):
+    vectors = folder / "vectors.npy"
+    saved = vectors.read_bytes()
+    np.save(vectors, np.zeros_like(np.load(vectors)))
+    with pytest.raises(tfner.TfnerError, match="vectors.npy is damaged"):
+        tfner.load(folder)
+    vectors.write_bytes(saved)
+    shutil.copyfile(ZOO / "twinet-ontonotes" / "tagger.onnx", folder / "tagger.onnx")
+    with pytest.raises(tfner.TfnerError, match="tagger.onnx is damaged, or belongs to another"):
+        tfner.load(folder)
+
+
+def test_line_ends_as_git_for_windows_leaves_them_change_nothing(folder, tmp_path, log):
+    old = shutil.copytree(FIXTURES / "format-1" / "twinet", tmp_path / "old")
+    for model, text in ((folder, "他去了上海。"), (old, toy.SENTENCE)):
+        wanted = tfner.load(model)(text).entities
+        for path in (*model.glob("*.txt"), *model.glob("*.json")):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+        assert tfner.load(model)(text).entities == wanted != ()
+    assert not log.messages
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs Linux")
+def test_no_file_of_a_users_model_is_mapped_since_windows_could_not_replace_it(folder):
+    tagger = tfner.load(folder)
+    assert tagger("上海").entities and str(folder) not in Path("/proc/self/maps").read_text()
+
+
+def test_a_newer_tokenizer_is_named(folder):
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"tokenizer_version": 9}))
+    with pytest.raises(tfner.TfnerError, match="tokenizer_version 9"):
+        tfner.load(folder)

@@ -162,9 +162,10 @@ def test_given_trees_are_used(zoo):
 
 
 def test_a_flat_tree_of_3000_leaves(zoo):
-    tree = Tree("NP", [Tree("NN", ["tea"])] * 3000)
+    clause = [("Rain", "NN"), ("fell", "VBD"), ("in", "IN"), ("Kenya", "NNP"), (";", ":")]
+    tree = Tree("S", [Tree(tag, [word]) for word, tag in clause * 600])
     (document,) = zoo("brnn-cnn-ontonotes").tag_tokens([tree.leaves()], [tree])
-    assert len(document.text) == 4 * 3000 - 1
+    assert named(document) == [("Kenya", "GPE")] * 600
 
 
 def test_pipe_is_lazy(zoo):

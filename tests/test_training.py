@@ -11,8 +11,9 @@ import toy
 from helpers import named, write
 
 import tfner
+from tfner.export.checking import ExportError
 from tfner.storage.config import read_config
-from tfner.train import checkpoint, fine_tuning
+from tfner.train import checkpoint, fine_tuning, run_job
 
 PARSER = """
 lexicons = ["people.lst", "none.lst", "none.lst"]
@@ -143,3 +144,40 @@ def test_a_label_that_rivals_a_kept_one_is_named(log):
     fine_tuning._warn_of_rivals(matches + Counter({("GPE", "GPE"): 5}), ["cook", "dish"])
     (warning,) = log.messages
     assert "75% of your cook spans PERSON" in warning
+
+
+def test_trained_weights_survive_a_failed_export_check(train, tmp_path, monkeypatch):
+    def differs(*_):
+        raise ExportError("The export differs from Keras")
+
+    recipe = toy.write_recipe(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(run_job, "write_graphs", differs)
+        assert "weights are safe" in train(recipe, fails=True)
+    rescued = tfner.load(tmp_path / "model.partial" / "weights", backend="keras")
+    assert named(rescued(toy.SENTENCE)) == toy.ENTITIES
+    assert named(tfner.load(train(recipe, "--resume"))(toy.SENTENCE)) == toy.ENTITIES
+    assert not (tmp_path / "model.partial").exists()
+
+
+def test_a_parserless_model_is_fine_tuned_in_place_on_the_sentences_with_trees(
+    train, tmp_path, log
+):
+    top = 'trees = "given"\nterms = "Not for sale."'
+    model = train(toy.write_recipe(tmp_path, "brnn-cnn", top, SMALL_TREE, epochs=1))
+    write(tmp_path / "flat.conll", "Ana B-COOK\ncooked O\n")
+    sources = 'train = [{path = "toy.gold_conll"}, {path = "flat.conll"}]'
+    again = write(tmp_path / "again.toml", f'trees = "given"\nterms = "Cite us."\n{sources}')
+    train(again, "--from", model, "--epochs", 1, "--overwrite")
+    assert "Leaving out 1 training sentences" in log.text
+    assert read_config(model).terms == "Not for sale. Cite us."
+
+
+def test_another_language_gets_plain_rules_and_no_english_vectors(cli, tmp_path, log):
+    rows = "La O\nSra. O\nNúñez B-PER\nvive O\nen O\nLugo B-LOC\n. O\n\n"
+    options = ["--train", write(tmp_path / "es.conll", rows * 8), "--output", tmp_path / "es"]
+    cli("train", *options, "--language", "Spanish", "--epochs", 20)
+    assert "no word vectors for Spanish" in log.text
+    tagger = tfner.load(tmp_path / "es")
+    assert named(tagger("La Sra. Núñez vive en Lugo.")) == [("Núñez", "PER"), ("Lugo", "LOC")]
+    assert tagger.language == "es" and "in Spanish" in (tmp_path / "es" / "README.md").read_text()

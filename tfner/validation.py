@@ -31,7 +31,11 @@ def parse(kind: type[T], value: object) -> T:
 def _explain(message: str, kind: type) -> str:
     problem, _, place = message.partition(" - at `$")
     place = place.strip(".`")
-    tables = msgspec.json.schema(kind).get("$defs", {}).values()
+    tables = (
+        msgspec.json.schema(kind, schema_hook=lambda _: {"type": "object"})
+        .get("$defs", {})
+        .values()
+    )
     keys: dict[str, Any] = {k: v for table in tables for k, v in table["properties"].items()}
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem):
         close = difflib.get_close_matches(unknown[1].lower(), keys.keys() - {unknown[1]}, 1)

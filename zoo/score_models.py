@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tfner
+from benchmarks.ablation import ablations
 from benchmarks.test_sets import TEST_SETS, TestSet
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
@@ -40,6 +41,15 @@ def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
         yield Result(dataset=name, split="test", value=round(f1, 4), note=NOTES[name])
 
 
+def ablation_results(name: str, data: Path) -> Iterator[Result]:
+    _, *parts = ablations(ZOO / name, data).items()
+    for note, f1 in parts:
+        value = round(f1, 4)
+        yield Result(
+            dataset="ontonotes-wsj", split="test", metric="ablation", value=value, note=note
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -48,6 +58,8 @@ def main() -> None:
     for name in options.names:
         config = read_config(ZOO / name)
         scores = tuple(test_results(tfner.load(name), options.data))
+        if getattr(config.network, "parser_states", False):
+            scores += tuple(ablation_results(name, options.data))
         from_training = tuple(result for result in config.results if result.split != "test")
         config = replace(config, results=scores + from_training)
         config.write(ZOO / name)

@@ -6,7 +6,7 @@ import shutil
 from functools import cache
 
 import pytest
-from helpers import named
+from helpers import ENGLISH, named
 from playwright.sync_api import expect, sync_playwright
 from web_site import WEB, serving
 
@@ -16,10 +16,12 @@ from tfner.languages import get_language
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 QUIET = "gpu quic background-networking component-update sync".split()
+TWINET = "twinet-ontonotes"
 GRAPH, WASM = "tokens-to-tags.onnx", "ort-wasm-simd-threaded.wasm"
 AWKWARD = [
     "\U0001f680 Off to Bogotá. “Ana can’t,” said Acme Inc. It left the U.S.",
     "We toured New\u00a0Zealand <b>twice</b>, and Ger-\nmany &amp; Ｊａｐａｎ.",
+    "Tómas Ruíz met ÉMILE Zolà and Mårtin O’Brién in Pàris, at the Hôtel Çentral in Москва.",
 ]
 KEEP_MESSAGES = """
 window.messages = [];
@@ -43,7 +45,7 @@ def small(tmp_path_factory):
     """The small export of the manual."""
 
     @cache
-    def export(name="twinet-ontonotes"):
+    def export(name):
         folder = tmp_path_factory.mktemp("web") / name
         options = "--precision", "int8", "--max-words", "20000"
         assert main(["export", name, str(folder), *options]) == 0
@@ -82,7 +84,7 @@ def assert_as_in_python(page, folder):
     expect(page.locator("#status")).to_have_text(f"Entities: {len(marks)}")
 
 
-@pytest.mark.parametrize("name", ["twinet-ontonotes"])
+@pytest.mark.parametrize("name", ENGLISH)
 def test_the_page_gives_the_entities_of_python(page, small, name):
     with serving(small(name)) as site:
         page.goto(site.address)
@@ -94,7 +96,7 @@ def test_the_page_gives_the_entities_of_python(page, small, name):
 def test_typing_in_a_long_text_redoes_one_sentence(page, small):
     page.add_init_script(KEEP_MESSAGES)
     text = " ".join(f"Maria Okafor sold {count} boats in Lisbon." for count in range(200))
-    with serving(small()) as site:
+    with serving(small(TWINET)) as site:
         page.goto(site.address)
         page.fill("#text", text)
         settle(page)
@@ -104,7 +106,7 @@ def test_typing_in_a_long_text_redoes_one_sentence(page, small):
     page.evaluate(
         "[...'of Siemens AG '].forEach(c => document.execCommand('insertText', false, c))"
     )
-    assert_as_in_python(page, small())
+    assert_as_in_python(page, small(TWINET))
     progress, change = page.evaluate("messages")
     assert (progress["total"], change["first"], change["removed"]) == (1, 90, 1)
     expect(page.locator("#key")).to_contain_text("GPE 200 Countries")
@@ -112,10 +114,10 @@ def test_typing_in_a_long_text_redoes_one_sentence(page, small):
 
 def test_a_download_is_announced_and_may_stall(page, small):
     page.clock.install()
-    with serving(small(), {GRAPH: "stalled"}) as site:
+    with serving(small(TWINET), {GRAPH: "stalled"}) as site:
         page.goto(site.address)
         model, runtime = (
-            p.stat().st_size for p in (small() / GRAPH, next(WEB.glob(f"*/*/*/{WASM}")))
+            p.stat().st_size for p in (small(TWINET) / GRAPH, next(WEB.glob(f"*/*/*/{WASM}")))
         )
         received, total = (
             f"{size / 1e6:.1f} MB" for size in (model / 2 + runtime, model + runtime)
@@ -153,7 +155,7 @@ def test_a_download_is_announced_and_may_stall(page, small):
     ],
 )
 def test_each_failure_has_its_own_message(page, small, name, fault, message):
-    with serving(small(), {name: fault}) as site:
+    with serving(small(TWINET), {name: fault}) as site:
         page.goto(site.address)
         expect(page.locator("#failure")).to_be_visible()
         expect(page.locator("#failure")).to_contain_text(re.compile(message), timeout=1)

@@ -1,7 +1,7 @@
 """One ONNX file from token strings to tags and scores: the tagger with its tables in front."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import onnx
@@ -12,7 +12,7 @@ from tfner.export.portable import class_feature, word_tables
 from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.lexicon import Lexicon
 from tfner.features.tags import tag_names
-from tfner.features.words import END, OTHER, SPELLING_LENGTH, START
+from tfner.features.words import END, OTHER, SPELLING_LENGTH, START, SYMBOLS
 from tfner.layers.onnx_builder import Builder
 from tfner.resources import Resources
 
@@ -38,14 +38,18 @@ def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProt
         words = _normalized(b, distinct)
         keys = b.StringNormalizer(words, case_change_action="LOWER", locale="C")
         arrays["classes"] = b.Gather(_classes(b, words, feature), places)
+        tried = b.Concat(b.Unsqueeze(keys, [0]), b.Unsqueeze(_unaccented(b, words), [0]), axis=0)
         rows_of = spellings.word_rows
     else:
         inputs.append(_per_token("word_separation", TensorProto.INT32))
         words = keys = distinct
+        tried = b.Unsqueeze(keys, [0])
         arrays["classes"] = "word_separation"
         rows_of = partial(spellings.character_rows, language=config.text_rules)
     for prefix, table in word_tables(resources).items():
-        arrays[f"{prefix}rows"] = rows = _look_up(b, keys, rows_of(table))
+        found = _look_up(b, tried, rows_of(table))
+        exact, plain = b.Gather(found, 0), b.Gather(found, -1)
+        arrays[f"{prefix}rows"] = rows = b.Where(b.Equal(exact, np.int32(0)), plain, exact)
         values = b.Cast(b.Gather(table.values, rows), to=TensorProto.FLOAT)
         arrays[f"{prefix}vectors"] = b.Mul(values, b.Gather(table.scales[:, None], rows))
     if "spellings" in wanted:
@@ -113,6 +117,19 @@ def _symbols(b: Builder, words: str) -> str:
     lengths = b.ReduceSum(b.Sign(marked), [1])
     is_end = b.Equal(lengths, np.arange(SPELLING_LENGTH, dtype=np.int32))
     return b.Where(is_end, np.int32(END), marked)
+
+
+def _unaccented(b: Builder, words: str) -> str:
+    """Each word that is not ASCII, spelled again from its symbols in lower case. Others are ""."""
+    fits = b.RegexFullMatch(words, pattern=f".{{1,{SPELLING_LENGTH - 2}}}")
+    chosen = b.And(fits, b.Not(b.RegexFullMatch(words, pattern="[[:ascii:]]*")))
+    letters = {symbol: chr(point).lower() for point, symbol in enumerate(SYMBOLS.tolist())}
+    letters |= {0: "", START: "", END: "", OTHER: "\t"}  # no word of a table has a tab
+    alphabet = np.array([letters[symbol] for symbol in range(len(letters))], object)
+    spelled = b.Gather(alphabet, _symbols(b, b.Compress(words, chosen, axis=0)))
+    joined = reduce(b.StringConcat, (b.Gather(spelled, n, axis=1) for n in range(SPELLING_LENGTH)))
+    counted = _int32(b, chosen)
+    return b.Gather(b.Concat(_EMPTY[None], joined, axis=0), b.Mul(b.CumSum(counted, 0), counted))
 
 
 def _listed(b: Builder, keys: str, lexicon: Lexicon) -> str:

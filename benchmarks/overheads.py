@@ -6,6 +6,7 @@ Each step is timed by itself, in CPU time, since it is smaller than the noise be
 """
 
 import argparse
+import gc
 import json
 import time
 from collections import deque
@@ -25,6 +26,7 @@ _NAMES = 100_000
 
 
 def seconds(work: Callable[[], Iterable[object]]) -> float:
+    gc.freeze()  # what this script has kept is not the step's to sweep
     started = time.process_time()
     deque(work(), maxlen=0)
     return time.process_time() - started

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import permutations
 
 from tfner.tagging import names
-from tfner.tagging.matching import PhraseFinder
+from tfner.tagging.matching import find_once, is_inside_word
 from tfner.text.spans import Entity
 
 SCORE_DIGITS = 4
@@ -33,6 +33,7 @@ _DEFINED_TERM = 100.0  # and what (the "Company") multiplies the odds of no enti
 # A model reports one label for a span, so these stand in for the probabilities of the others.
 _RIVAL_SHARE, _LEAST_DOUBT, _MISSED_ODDS = 0.5, 0.02, 0.25
 _DROP_BELOW, _ADD_ABOVE, _JOIN_ABOVE = 0.25, 0.5, 0.7
+_SURE = 0.95  # agreement adds nothing to such a score
 _SUREST_CHANGE = 0.8
 _SHORTEST_REPEAT = 3  # characters
 
@@ -154,9 +155,11 @@ def _find_repeats(
             owners.append(evidence[spelling])
     starts, ends = [e.start for e in entities], [e.end for e in entities]
     missed, torn = [], []
-    for number, start, end in PhraseFinder(phrases).find(text):
+    for number, start, end in find_once(phrases, text):
         first = bisect_right(ends, start)
         if first < len(starts) and starts[first] <= start and end <= ends[first]:
+            continue
+        if is_inside_word(text, start) or is_inside_word(text, end):
             continue
         if not _is_whole_tokens(start, end, edges):
             continue
@@ -188,8 +191,10 @@ def _is_surely_place(text: str, entity: Entity) -> bool:
 
 def _reconsider(text: str, entity: Entity, known: _Evidence) -> Entity | None:
     own, score = entity.label, entity.score
-    if known.mentions == 1 and not (known.lent or known.unmarked or known.is_defined_term):
-        return entity
+    if len(known.votes) == 1 and not (known.unmarked or known.is_defined_term):
+        is_alone = known.mentions == 1 and not known.lent
+        if is_alone or (score > _SURE and known.lent.keys() <= {own}):
+            return entity
     lent = known.lent
     if lent and _is_surely_place(text, entity):
         lent = {}  # Emily Houston may well live in Houston

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from tfner.tagging.names import UNSPACED
 from tfner.text.characters import ACCENTS
 
-_is_inside_word = re.compile(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}").match
+is_inside_word = re.compile(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}").match
 _replace_surrogates = re.compile("[\ud800-\udfff]").sub
 
 
@@ -26,10 +26,25 @@ class PhraseFinder:
         found = self._automaton.find_matches_as_indexes(_encodable(text), overlapping=True)
         covered = 0
         for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
-            if not (start < covered or _is_inside_word(text, end) or _is_inside_word(text, start)):
+            if not (start < covered or is_inside_word(text, end) or is_inside_word(text, start)):
                 yield number, start, end
                 covered = end
 
 
+def find_once(phrases: Sequence[str], text: str) -> list[tuple[int, int, int]]:
+    """As PhraseFinder, but quick to set up for one text. A match may cut a word in two."""
+    automaton = AhoCorasick(
+        map(_encodable, phrases),
+        MatchKind.LeftmostLongest,
+        store_patterns=False,
+        implementation=Implementation.NoncontiguousNFA,
+    )
+    return automaton.find_matches_as_indexes(_encodable(text))
+
+
 def _encodable(text: str) -> str:
-    return text if text.isascii() else _replace_surrogates("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _replace_surrogates("\ufffd", text)
+    return text

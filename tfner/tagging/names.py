@@ -27,6 +27,7 @@ _MOST_WORDS = 8  # a longer name has no short forms, which keeps the work for ea
 
 _find_words = re.compile(WORD).findall
 is_unspaced = re.compile(f"[{UNSPACED}]+").fullmatch
+_is_plain = re.compile("[-.,&0-9A-Za-z]+(?: [-.,&0-9A-Za-z]+)*").fullmatch
 _remove_marks = re.compile(r"<[^<>]*>|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])").sub
 _close_gaps = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])").sub
 _match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]|(?<=s)['\u2019])?").fullmatch
@@ -42,8 +43,8 @@ def is_organization(label: str) -> bool:
 
 def plain_name(text: str) -> str:
     """On one line, without markup, a leading "the" or a closing "'s"."""
-    if text.isalnum():
-        return text
+    if _is_plain(text):
+        return text.removeprefix("the ")
     plain = _close_gaps("", " ".join(html.unescape(_remove_marks("", text)).split()))
     core = _match_core(plain)
     return core[1] if core else text

@@ -64,10 +64,10 @@ def measure(title: str, texts: list[str], rules: RuleMatcher) -> None:
             yield draft.finish(document.text, rules)
 
     bare, settled = seconds(lambda: finish(False, None)), seconds(lambda: finish(True, None))
-    ruled = seconds(lambda: finish(True, rules))
+    ruled = seconds(lambda: finish(False, rules))
     total = by_sentence + settled - bare
     tokens = sum(map(len, chain.from_iterable(sentences)))
-    shares = (layout, settled - bare, ruled - settled)
+    shares = (layout, settled - bare, ruled - bare)
     print(f"| {title} | {1e6 * total / tokens:.1f} |", *(f"{s / total:.1%} |" for s in shares))
 
 
@@ -84,8 +84,10 @@ def main() -> None:
         "The six genres", [text for own in read_genres(data).values() for text, _ in own], rules
     )
     measure("A sentence a document", [line.strip() for line in lines(data, 1)], rules)
-    for megabytes in (1, 10):
-        measure(f"One document of {megabytes} MB", ["".join(lines(data, megabytes))], rules)
+    megabyte = "".join(lines(data, 1))
+    measure("One document of 1 MB", [megabyte], rules)
+    measure("The same ten times over", [megabyte * 10], rules)
+    measure("One document of 10 MB, with no repeats", ["".join(lines(data, 10))], rules)
 
 
 if __name__ == "__main__":

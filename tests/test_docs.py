@@ -9,7 +9,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/tagging.md", "docs/text.md", "docs/layers.md", "docs/keras.md"]
+    "name",
+    [
+        "README.md",
+        "docs/tagging.md",
+        "docs/documents.md",
+        "docs/text.md",
+        "docs/layers.md",
+        "docs/keras.md",
+    ],
 )
 def test_examples(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

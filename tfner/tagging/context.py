@@ -156,10 +156,10 @@ def _find_repeats(
     starts, ends = [e.start for e in entities], [e.end for e in entities]
     missed, torn = [], []
     for number, start, end in find_once(phrases, text):
+        if is_inside_word(text, end) or is_inside_word(text, start):
+            continue
         first = bisect_right(ends, start)
         if first < len(starts) and starts[first] <= start and end <= ends[first]:
-            continue
-        if is_inside_word(text, start) or is_inside_word(text, end):
             continue
         if not _is_whole_tokens(start, end, edges):
             continue

@@ -1,70 +1,76 @@
-"""Fine-tuning on WNUT-17 against training from scratch, and what --keep-labels costs.
+"""New labels from little data: plain fine-tuning, and --keep-labels with what it forgets.
 
-python -m benchmarks.fine_tuning DATA OUTPUT
+python -m benchmarks.fine_tuning DATA OUTPUT [--models NAME ...] [--tasks NAME ...] [--split dev]
 """
 
 import argparse
-import os
 import subprocess
 import sys
-import time
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 import tfner
-from benchmarks.systems import OURS
-from benchmarks.test_sets import TEST_SETS, TestSet
+from tfner.corpus.reading import read_corpus
+from tfner.corpus.scoring import score
 from tfner.evaluation import predict_corpus
-from tfner.storage.config import read_config
-from tfner.storage.zoo import resolve
-
-WNUT = TestSet("wnut17/emerging.test.annotated", names_only=False)
 
 
-def train(data: Path, output: Path, *options: str | Path) -> str:
-    command = [sys.executable, "-m", "tfner.train", *options, "--output", output, "--overwrite"]
-    command += ["--train", data / "wnut17/wnut17train.conll"]
-    command += ["--dev", data / "wnut17/emerging.dev.conll"]
-    started = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        sys.exit(1)
-    return f"{time.perf_counter() - started:.0f} s, {usage.ru_maxrss / 2**20:.1f} GiB"
+class Task(NamedTuple):
+    train: str
+    dev: str  # none holds a tenth out
+    test: str
 
 
-def f1(model: str | Path, test_set: TestSet, data: Path) -> str:
-    sentences = test_set.read(data)
-    return f"{100 * test_set.f1(sentences, predict_corpus(tfner.load(model), sentences)):.2f}"
+TASKS = {
+    "ncbi-100": Task(*(f"ncbi-disease/{name}.tsv" for name in ("train-100", "devel", "test"))),
+    "ncbi-1000": Task(*(f"ncbi-disease/{name}.tsv" for name in ("train-1000", "devel", "test"))),
+    "fashion-brands": Task(
+        "fashion-brands/fashion_brands_training.jsonl",
+        "",
+        "fashion-brands/fashion_brands_eval.jsonl",
+    ),
+    "wnut17": Task(
+        "wnut17/wnut17train.conll", "wnut17/emerging.dev.conll", "wnut17/emerging.test.annotated"
+    ),
+}
 
 
-def write_scratch_recipe(name: str, path: Path) -> Path:
-    """The zoo model's own network, with the schedule that fine-tuning takes."""
-    zoo_recipe = (resolve(name) / "recipe.toml").read_text("utf-8")
-    network = zoo_recipe[zoo_recipe.index("[network]") : zoo_recipe.index("[training]")]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(
-        f'architecture = "{read_config(resolve(name)).architecture}"\n{network}'
-        "[training]\nepochs = 12\nlearning_rate = 2e-3\nword_dropout = 0.05\n"
-    )
-    return path
+def train(base: str, task: Task, data: Path, output: Path, *flags: str) -> tfner.Tagger:
+    """A model that is already there is used again."""
+    command = [sys.executable, "-m", "tfner.train", "--from", base, *flags, "--resume"]
+    command += ["--output", str(output), "--train", str(data / task.train)]
+    subprocess.run(command + ["--dev", str(data / task.dev)] * bool(task.dev), check=True)
+    return tfner.load(output)
+
+
+def f1(tagger: tfner.Tagger, path: Path, labels: Collection[str]) -> float:
+    sentences = read_corpus(path)
+    found = ([s for s in spans if s.label in labels] for spans in predict_corpus(tagger, sentences))
+    return 100 * score((sentence.spans or [] for sentence in sentences), found).f1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
+    parser.add_argument("--models", nargs="+", default=["twinet-ontonotes"])
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
     options = parser.parse_args()
-    data, wsj = options.data, TEST_SETS["ontonotes-wsj"]
-    for name in OURS:
-        folder = options.output / name
-        ways: dict[str, list[str | Path]] = {
-            "scratch": [write_scratch_recipe(name, folder / "scratch.toml")],
-            "fine-tuned": ["--from", name],
-            "kept": ["--from", name, "--keep-labels"],
-        }
-        for way, arguments in ways.items():
-            cost = train(data, folder / way, *arguments)
-            print(f"{name}, {way}: WNUT F1 {f1(folder / way, WNUT, data)}, {cost}", flush=True)
-        print(f"{name} on WSJ: {f1(name, wsj, data)}, kept {f1(folder / 'kept', wsj, data)}")
+    data, wsj = options.data, options.data / "ontonotes-wsj" / options.split
+    for base in options.models:
+        old = tfner.load(base)
+        before = f1(old, wsj, old.labels)
+        for name in options.tasks:
+            task, folder = TASKS[name], options.output / base / name
+            plain = train(base, task, data, folder / "plain")
+            kept = train(base, task, data, folder / "kept", "--keep-labels")
+            line = f"{base}, {name}: lost on WSJ {before - f1(kept, wsj, old.labels):.2f}"
+            if scored := getattr(task, options.split):
+                alone, joined = (f1(model, data / scored, plain.labels) for model in (plain, kept))
+                line += f"; new labels {alone:.2f} plain, {joined:.2f} kept"
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,21 @@ from msgspec import structs
 from tfner.export.onnx_graphs import to_onnx
 from tfner.models.added_labels import AddedLabels
 from tfner.models.loading import keras_run, load_networks
+from tfner.models.scope import Scope
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources, onnx_runs
+from tfner.storage.zoo import resolve
+from tfner.text.spans import Span
+from tfner.train.examples import Example
+from tfner.train.scope_fitting import fit_scope
+
+
+def overlaps(span, others):
+    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 @pytest.mark.parametrize("name", ["twinet", "brnn-cnn"])
-def test_new_spans_win_and_all_other_old_ones_stay(name):
+def test_new_spans_win_within_their_scope_and_all_other_old_ones_stay(name):
     folder = FIXTURES / "format-1" / name
     resources = Resources.read(folder)
     old = load_networks(folder, resources.config)["tagger"]
@@ -35,18 +44,33 @@ def test_new_spans_win_and_all_other_old_ones_stay(name):
         return [dict(zip(own.spans, own.scores, strict=True)) for own in found]
 
     olds, news = (predict(keras_run(network), network.settings.labels) for network in (old, new))
-    wanted = [
-        {
-            s: p
-            for s, p in own.items()
-            if not any(s.start < n.end and n.start < s.end for n in later)
-        }
-        | later
-        for own, later in zip(olds, news, strict=True)
-    ]
-    counts = [sum(map(len, found)) for found in (olds, news, wanted)]
-    assert 20 < counts[1] < counts[2] < counts[0] + counts[1]  # some old spans stay, and some go
     labels = ("COOK", "DISH", "NEW")
     merged = AddedLabels(labels, [old, new])
+    (scope,) = merged.scopes
+    scope.overlapped.assign([0, 1, 0, 0])
+    scope.direction.assign(np.eye(8)[:, :1])
+    table = resources.table
+    wanted, blocked = [], 0
+    for tokens, own, later in zip(sentences, olds, news, strict=True):
+        is_alike = table.vectors(table.find(map(str.lower, tokens)))[:, 0].sum() > -1
+        holding = [span for span in own if not (is_alike and span.label == "COOK")]
+        winners = {span: p for span, p in later.items() if not overlaps(span, holding)}
+        wanted.append({span: p for span, p in own.items() if not overlaps(span, winners)} | winners)
+        blocked += len(later) - len(winners)
+    displaced = sum(len(own.keys() - kept.keys()) for own, kept in zip(olds, wanted, strict=True))
+    assert blocked > 5 and displaced > 5
     for run in (keras_run(merged), onnx_run(to_onnx(merged).SerializeToString())):
         assert predict(run, labels) == [pytest.approx(own, abs=1e-3) for own in wanted]
+
+    again = AddedLabels.joining((*labels, "MORE"), merged, new)
+    assert again.scopes[0].overlapped.numpy().tolist() == [0, 1, 0, 0, 0]
+
+
+def test_a_scope_covers_text_like_its_data_and_the_labels_that_it_overlapped():
+    resources = Resources.read(resolve("twinet-ontonotes"))
+    examples = [Example(s.tokens, [Span(0, 2, "COOK")]) for s in toy.sentences()]
+    scope, found = Scope(2, 300), [[Span(1, 2, "PERSON"), Span(3, 4, "GPE")]] * len(examples)
+    fit_scope(scope, ["GPE", "PERSON"], resources.preprocessor, examples, found)
+    texts = ["Lena Cho cooked noodles .", "The minister said that talks with Peru had failed ."]
+    words = resources.preprocessor([text.split() for text in texts], "shape")
+    assert scope.covers(words.arrays).numpy().tolist() == [[0, 0, 1], [0, 0, 0]]

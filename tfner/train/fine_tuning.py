@@ -18,6 +18,7 @@ from tfner.models.added_labels import AddedLabels
 from tfner.models.loading import keras_run, load_networks, members
 from tfner.models.trainable import TrainableNetwork
 from tfner.resources import Resources
+from tfner.text.spans import Span
 from tfner.train import format_1
 from tfner.train.checkpoint import other_run_error
 from tfner.train.data_sources import Finder
@@ -25,9 +26,11 @@ from tfner.train.examples import Example, labels_of
 from tfner.train.job import Job
 from tfner.train.objectives import predict_spans
 from tfner.train.provenance import credits, dev_results, joined_terms
+from tfner.train.scope_fitting import fit_scope
 from tfner.train.trainer import Trained, Trainer
 from tfner.train.work_folder import TAGGER
 
+_MOST_SENTENCES = 5000  # for comparing the data's labels with the old ones
 _log = logging.getLogger(__name__)
 
 
@@ -46,10 +49,11 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     data = data.with_trees_only() if needs_trees else data
     labels = tuple(labels_of(data.examples))
     all_labels = tuple(dict.fromkeys(old.config.labels + labels))
-    matches = _matches(before, data.examples)
+    sample = data.examples[:: 1 + len(data.examples) // _MOST_SENTENCES]
+    older_spans = predict_spans(before, sample)
+    matches = _matches(sample, older_spans)
     forerunners = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
-    kept = members(networks["tagger"])
-    start = max(kept, key=lambda network: len(set(network.settings.labels) & set(labels)))
+    start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
     origins = [start.weight_arrays()]
     if job.keep_labels:
         _warn_of_rivals(matches, all_labels[len(old.config.labels) :])
@@ -79,7 +83,8 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     if not job.keep_labels:
         results = dev_results(scores, recipe.dev)
         return Trained(new.with_config(results=results), networks | {"tagger": tagger})
-    merged = AddedLabels(all_labels, [*kept, tagger])
+    merged = AddedLabels.joining(all_labels, networks["tagger"], tagger)
+    fit_scope(merged.scopes[-1], all_labels, old.preprocessor, sample, older_spans)
     added = (*old.config.added_networks, tagger.settings)
     new = new.with_config(labels=all_labels, network=old.config.network, added_networks=added)
     after = new.predictor(runs | {"tagger": keras_run(merged)})
@@ -88,11 +93,12 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     return Trained(new.with_config(results=results), networks | {"tagger": merged}, report)
 
 
-def _matches(predictor: Predictor, examples: Sequence[Example]) -> Counter[tuple[str, str]]:
+def _matches(
+    examples: Sequence[Example], older_spans: list[list[Span]]
+) -> Counter[tuple[str, str]]:
     """How often a span has each pair of labels: the data's, and the old model's or ""."""
     pairs: Counter[tuple[str, str]] = Counter()
-    some = examples[:: 1 + len(examples) // 5000]
-    for example, found in zip(some, predict_spans(predictor, some), strict=True):
+    for example, found in zip(examples, older_spans, strict=True):
         old = {span[:2]: span.label for span in found}
         pairs.update((span.label, old.get(span[:2], "")) for span in example.spans or [])
     return pairs
@@ -104,7 +110,7 @@ def _warn_of_rivals(matches: Counter[tuple[str, str]], added: Sequence[str]) -> 
         if old and label in added and count > total / 2:
             _log.warning(
                 f"The model already calls {count / total:.0%} of your {label} spans {old}. "
-                f"Wherever both are found, {label} will take the place of {old}"
+                f"In text like yours, {label} will take the place of {old}"
             )
 
 

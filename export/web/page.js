@@ -4,6 +4,7 @@ import { view } from "./view.js";
 
 const TYPING_PAUSE_MS = 120;
 const STALL_MS = 20_000;
+const FEW_SENTENCES = 10; // their progress would only flicker
 
 const [input, status, progress, downloads, key, result] =
   ["text", "status", "progress", "downloads", "key", "result"].map((id) => document.getElementById(id));
@@ -35,7 +36,9 @@ const handlers = {
   },
   starting: () => report("Starting the model…", 0, NaN),
   ready: ({ look }) => (show = view(result, key, look)),
-  tagging: ({ done, total }) => report(`Tagging: ${done} of ${total} sentences`, done, total),
+  tagging({ done, total }) {
+    if (total > FEW_SENTENCES) report(`Tagging: ${done} of ${total} sentences`, done, total);
+  },
   tagged(change) {
     show(change);
     report(`Entities: ${change.counts.reduce((sum, [, count]) => sum + count, 0)}`);

@@ -13,7 +13,7 @@ from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor
 from tfner.features.vectors import WordTable
 from tfner.resources import Resources
-from tfner.storage.folder import Folder
+from tfner.storage.folder import Folder, model_files
 from tfner.storage.manifest import files_under, write_manifest
 
 
@@ -35,10 +35,9 @@ def with_small_table(source: Path, max_words: int) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         copy = Path(name)
         small.write(copy)
-        for stem in whole.config.stems:
-            for file in f"{stem}.npz", f"{stem}.onnx":
-                if (source / file).exists():
-                    (copy / file).write_bytes(Folder(source).read(file))
+        for file in model_files(source):
+            if file.endswith((".npz", ".onnx")):
+                (copy / file).write_bytes(Folder(source).read(file))
         write_manifest(copy, files_under(copy))
         yield copy
 

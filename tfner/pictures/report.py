@@ -20,6 +20,11 @@ small { color: #555; font-weight: normal }
 table { border-collapse: collapse; font-size: .9em; margin-bottom: 1em }
 th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: baseline }
 :is(th, td):nth-child(3) { text-align: right }
+@media (max-width: 36em) {
+  th { display: none }
+  tr { display: grid; grid-template-columns: auto 1fr auto }
+  td:last-child { grid-column: span 3 }
+}
 #unfinished { border: 3px solid #b00; color: #b00; padding: 1em; font-weight: bold }
 """
 

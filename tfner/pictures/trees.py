@@ -54,7 +54,7 @@ class _Drawing:
         unfolded = ancestors(nodes, [*self._verdicts] if folds else range(len(nodes)))
         shown = [i for i, node in enumerate(nodes) if node.parent < 0 or node.parent in unfolded]
         self._draw_words([index for index in shown if index not in unfolded])
-        children = defaultdict(list)
+        children: defaultdict[int, list[tuple[float, float]]] = defaultdict(list)
         for index in reversed(shown):
             self._draw_node(index, children[index] or [self._tips[index]])
             children[nodes[index].parent].append(self._tips[index])

@@ -175,3 +175,71 @@ def test_a_record_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(json_values, "MAX_DOCUMENT_CHARACTERS", 1000)
     with pytest.raises(TfnerError, match=":2: .*over the limit of 1,000"):
         read(json_lines([TEXT, {}], ["x" * 2000, {}]))
+
+
+@pytest.mark.parametrize("given", ["", "A.ANN", "A.TXT"])
+def test_brat_endings_in_capitals(tmp_path, given):
+    write(tmp_path / "A.TXT", TEXT)
+    write(tmp_path / "A.ANN", "T1\tPER 0 11\tInes Duarte\nT2\tLOC 16 21\tQuito\n")
+    assert list(map(marked, read_corpus(tmp_path / given))) == [WANTED]
+
+
+def test_label_studio_tasks_without_regions_have_their_text_in_the_same_field(read, notices):
+    def with_title(body, regions, title):
+        return {"data": {"title": title, "body": body}, "annotations": [annotation(regions)]}
+
+    tasks = [("No one came", [], "Few"), (TEXT, REGIONS, "Won"), ("Rain", [], "A long title")]
+    assert read(json.dumps([with_title(*t) for t in tasks])) == ["No one came", WANTED, "Rain"]
+    assert len(notices) == 1 and "longest field is read: body (1 in all)" in notices[0]
+
+
+def test_label_studio_regions_of_another_kind_are_not_dropped(read):
+    note = {"start": 0, "end": 11, "choices": ["sure"]}
+    assert read(json.dumps([task(annotation([*REGIONS, note]))])) == [WANTED]
+    other = {"start": 0, "end": 11, "taxonomy": [["PER"]]}
+    with pytest.raises(TfnerError, match="taxonomy"):
+        read(json.dumps([task(annotation()), task(annotation([other]))]))
+
+
+def test_label_studio_columns_keep_the_spaces_in_a_label(read):
+    assert read("-DOCSTART- -X- O\nIn -X- _ O\nQuito -X- _ B-Big City\n") == ["In [Quito|Big City]"]
+
+
+def test_records_inside_one_object(read):
+    pairs = {"classes": ["PER", "LOC"], "annotations": [[TEXT, {"entities": SPANS}], None]}
+    assert read(json.dumps(pairs)) == [WANTED]
+    assert read(json.dumps({"data": [{"tokens": WORDS, "ner_tags": TAGS}] * 2})) == [WANTED] * 2
+
+
+def test_offsets_that_count_a_windows_line_end_once(read):
+    with pytest.raises(TfnerError, match="counted once"):
+        read(json_lines({"text": f"A\r\nB\r\n{TEXT}", "label": [[4, 15, "PER"], [20, 25, "LOC"]]}))
+
+
+CLASSES = {"names": ["O", "PER", "LOC"], "_type": "ClassLabel"}
+
+
+@pytest.mark.parametrize(
+    ("row", "features"),
+    [
+        ({"tokens": WORDS, "ner_tags": TAGS, "spans": ["PER: Ines Duarte", "LOC: Quito"]}, {}),
+        (
+            {"tokens": WORDS, "ner_tags": [1, 1, 0, 2]},
+            {"ner_tags": {"feature": CLASSES, "_type": "List"}},
+        ),
+        (
+            {"text": TEXT, "entities": objects([[0, 11, 1], [16, 21, 2]])},
+            {"entities": [{"label": CLASSES}]},
+        ),
+        (
+            {"text": TEXT, "entities": {"start": [0, 16], "end": [11, 21], "label": [1, 2]}},
+            {"entities": {"feature": {"label": CLASSES}, "_type": "Sequence"}},
+        ),
+    ],
+)
+def test_shapes_of_hugging_face_tables(tmp_path, row, features):
+    pyarrow = pytest.importorskip("pyarrow")
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    table = pyarrow.Table.from_pylist([row], metadata=metadata)
+    pytest.importorskip("pyarrow.parquet").write_table(table, tmp_path / "a.parquet")
+    assert list(map(marked, read_corpus(tmp_path / "a.parquet"))) == [WANTED]

@@ -163,3 +163,28 @@ def test_a_label_that_changes_in_iob_is_read_as_conlleval_does_with_a_notice(rea
     assert read("at O\nRiver B-LOC\nBank I-ORG\n") == ["at [River|LOC] [Bank|ORG]"]
     (notice,) = notices
     assert "data.txt:3: " in notice and "B-LOC then I-ORG" in notice
+
+
+def test_excels_quotes_in_any_column_of_a_tsv(read):
+    text = 'sentence\tword\ttag\n1\t""""\tO\n1\tInes\tB-PER\n1\t"3,5"\tO\n1\t"\tO\n'
+    assert read(text) == ['" [Ines|PER] 3,5 "']
+
+
+@pytest.mark.parametrize("header", ["Phrase;Mot;Étiquette", "句子;字;标签", "Satz;Wort;Tag"])
+def test_headers_in_other_languages(read, header):
+    rows = "1;Ines;B-PER\n1;won;O\n2;Quito;B-LOC\n2;slept;O\n"
+    assert read(f"{header}\n{rows}") == ["[Ines|PER] won", "[Quito|LOC] slept"]
+
+
+def test_a_header_in_unknown_words_is_named_as_a_cause(read):
+    with pytest.raises(TfnerError, match=":1: .*If this row is a header"):
+        read("Sana;Luokka\nInes;B-PER\nwon;O\n")
+
+
+def test_marks_typed_with_wide_letters_or_hard_spaces(read):
+    mark = "".join(chr(ord(letter) + 0xFEE0) for letter in "EndOfSentence")
+    rows = f"TOKEN\tTAG\tMISC\nInes\tB-PER\t_\nwon\tO\t{mark}\nRain\tO\t_\n"
+    assert read(rows) == ["[Ines|PER] won", "Rain"]
+    words = [(1, "Ines", "NER=B-PER"), (2, "!", "_")]
+    rows = "".join(f"{n}\t{word}" + "\t_" * 7 + f"\t{misc}\n" for n, word, misc in words)
+    assert read(f"#\xa0text\xa0=\xa0Ines!\n{rows}") == ["[Ines|PER]!"]

@@ -82,6 +82,11 @@ def _from_crlf(text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[M
     return _moved(marks, lambda edge: edge - longer.count("\n", 0, edge))
 
 
+def _from_lf(text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
+    places = [end.start() - count for count, end in enumerate(re.finditer("\r\n", text))]
+    return _moved(marks, lambda edge: edge + bisect_left(places, edge))
+
+
 def _shifted(starts: int, ends: int) -> "_Recount":
     return lambda _, marks, __: [
         mark._replace(start=mark.start + starts, end=mark.end + ends) for mark in marks
@@ -97,5 +102,6 @@ MISCOUNTS: dict[str, _Recount] = {
     "the starts look as if counted from 1": _shifted(-1, 0),
     "the offsets look like bytes'": _from_bytes,
     "the offsets look as if each line end counted twice": _from_crlf,
+    "the offsets look as if each \\r\\n counted once": _from_lf,
     "the offsets look like tokens'": _from_tokens,
 }

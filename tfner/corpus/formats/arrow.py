@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tfner.corpus.records import read_records
+from tfner.corpus.records.record import TAG_KEYS, is_list_of
+from tfner.corpus.schemes import OUTSIDE, is_tag
 from tfner.corpus.source import Located, Source
 from tfner.errors import MissingExtraError, TfnerError
 
@@ -52,29 +54,50 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
         if any(group.total_byte_size > _MAX_GROUP_BYTES for group in groups):
             raise too_large
         batches, schema = file.iter_batches(_BATCH_ROWS, use_threads=False), file.schema_arrow
-    names = _class_names(schema.metadata or {})
+    saved = json.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
+    features = saved.get("info", {}).get("features", {})
+    for column in TAG_KEYS:
+        _add_prefixes(features.get(column))
     for batch in batches:
         for first in range(0, len(batch), _BATCH_ROWS):
             rows = batch.slice(first, _BATCH_ROWS)
             if rows.nbytes > _MAX_BATCH_BYTES:
                 raise too_large
-            yield from (_named(row, names) for row in rows.to_pylist())
+            yield from (_named(row, features) for row in rows.to_pylist())
 
 
-def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[int, str]]:
-    """For each column that is a list of ClassLabel, the name of each number."""
-    saved = json.loads(metadata.get(b"huggingface", b"{}"))
-    names = {}
-    for column, feature in saved.get("info", {}).get("features", {}).items():
-        # A list's feature is saved as [item] or as {"feature": item}.
-        item = feature[0] if isinstance(feature, list) else feature.get("feature")
-        if isinstance(item, dict) and isinstance(item.get("names"), list):
-            names[column] = dict(enumerate(item["names"]))
-    return names
+def _item(feature: Any) -> Any:
+    """A list's feature is saved as [item] or as {"feature": item}."""
+    if isinstance(feature, list):
+        return feature[0]
+    return feature.get("feature") if isinstance(feature, dict) else None
 
 
-def _named(row: dict[str, Any], names: dict[str, dict[int, str]]) -> dict[str, Any]:
-    for column, own in names.items():
-        if isinstance(row.get(column), list):
-            row[column] = [own.get(number, number) for number in row[column]]
-    return row
+def _class_names(feature: Any) -> list[str]:
+    names = feature.get("names") if isinstance(feature, dict) else None
+    return names if isinstance(names, list) else []
+
+
+def _add_prefixes(feature: Any) -> None:
+    """Few-NERD's names are O and bare labels, which is the IO scheme."""
+    names = _class_names(_item(feature))
+    if [name for name in names if is_tag(name)] == ["O"]:
+        names[:] = (name if name in OUTSIDE else f"I-{name}" for name in names)
+
+
+def _named(value: Any, feature: Any) -> Any:
+    """Puts its name in the place of each ClassLabel's number, however deep it lies."""
+    if isinstance(value, int):
+        names = _class_names(feature)
+        return names[value] if 0 <= value < len(names) else value
+    if isinstance(value, list) and value and not isinstance(value[0], str):
+        item = _item(feature)
+        return [_named(one, item) for one in value]
+    if isinstance(value, dict) and isinstance(feature, dict):
+        if "_type" not in feature:
+            return {key: _named(one, feature.get(key)) for key, one in value.items()}
+        if is_list_of([*value.values()], list) and len(set(map(len, value.values()))) == 1:
+            # datasets saves a Sequence of objects as an object of lists.
+            rows = zip(*value.values(), strict=True)
+            return _named([dict(zip(value, row, strict=True)) for row in rows], feature)
+    return value

@@ -20,27 +20,39 @@ _is_other_annotation = re.compile(r"([REAMN#]\S*|\*)\s").match
 
 
 def recognizes(source: Source) -> bool:
-    path = source.path
-    if path.suffix == ".ann":
+    if source.path.suffix.lower() == ".ann":
         first = source.first_line
         return bool(_match_span(first)) or "\t" in first and not is_tagged_row(first) or not first
-    return path.suffix == ".txt" and path.with_suffix(".ann").is_file()
+    return len(pair(source.path)) == 2
 
 
 def pair(path: Path) -> list[Path]:
     """The files that are read when `path` is."""
-    both = [path.with_suffix(".txt"), path.with_suffix(".ann")]
+    both = [_beside(path, ".txt"), _beside(path, ".ann")]
     return both if path in both and all(file.is_file() for file in both) else [path]
 
 
 def without_companions(files: list[Path]) -> list[Path]:
     """One file for each document of a folder, and none of brat's settings."""
-    texts = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
-    return [file for file in files if not (file in texts or (texts and file.suffix == ".conf"))]
+    names = {file.with_suffix("") for file in files if file.suffix.lower() == ".ann"}
+
+    def is_companion(file: Path) -> bool:
+        ending = file.suffix.lower()
+        return ending == ".conf" or (ending == ".txt" and file.with_suffix("") in names)
+
+    return [file for file in files if not (names and is_companion(file))]
+
+
+def _beside(path: Path, ending: str) -> Path:
+    """The file of the same name with that ending, in lower case or in capitals."""
+    if path.suffix.lower() == ending:
+        return path
+    lower, upper = path.with_suffix(ending), path.with_suffix(ending.upper())
+    return upper if upper.is_file() and not lower.is_file() else lower
 
 
 def read(source: Source) -> Iterator[Located]:
-    text_path, path = source.path.with_suffix(".txt"), source.path.with_suffix(".ann")
+    text_path, path = _beside(source.path, ".txt"), _beside(source.path, ".ann")
     if not text_path.is_file():
         raise TfnerError(f"{path} holds brat's spans, but its text, {text_path.name}, is missing")
     text = _read_whole(text_path, source.options.encoding)

@@ -19,15 +19,17 @@ class Shape(Protocol):
 
 # The first that recognizes a record reads it.
 SHAPES: tuple[Shape, ...] = (label_studio, cluener, token_tags, text_spans)
+_TEXT_KEYS = {"text", "tokens", "words"}
 _ANNOTATED_KEYS = {*SPAN_KEYS, *TAG_KEYS, "answer", "annotations", "annotation_id"}
 
 
 def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Located]:
     offsets = OffsetReader(source)
+    text_keys: set[str] = set()
     first_line = 0
     has_entities = is_annotated = False
     unread: TfnerError | None = None
-    for line, value in values:
+    for line, value in _unwrapped(values):
         first_line = first_line or line
         try:
             fields = _fields(value)
@@ -37,7 +39,7 @@ def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[
             if fields.get("answer") in ("reject", "ignore"):
                 raise Skipped("skipped an example whose answer is not accept")
             shape = next(shape for shape in SHAPES if shape.recognizes(fields))
-            sentence = shape.read(Record(fields, line, offsets, source))
+            sentence = shape.read(Record(fields, line, offsets, source, text_keys))
         except Skipped as reason:
             source.notice(line, str(reason))
             continue
@@ -55,6 +57,27 @@ def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[
         raise unread
     if first_line and not (is_annotated or has_entities):
         raise source.error(first_line, 'no record has "spans", "label" or "ner_tags"')
+
+
+def _unwrapped(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """Some tools put all the records in one object: {"classes": [...], "annotations": [...]}."""
+    for line, value in values:
+        is_bare = isinstance(value, dict) and _TEXT_KEYS.isdisjoint(map(str.lower, value))
+        lists = [field for field in value.values() if _holds_records(field)] if is_bare else []
+        if len(lists) == 1:
+            yield from ((line, record) for record in lists[0] if record is not None)
+        else:
+            yield line, value
+
+
+def _holds_records(field: Any) -> bool:
+    match field:
+        case [[str(), {"entities": _}], *_]:
+            return True
+        case [dict(first), *_]:
+            has_list = any(isinstance(first.get(key), list) for key in _ANNOTATED_KEYS)
+            return has_list and "start" not in first and not _TEXT_KEYS.isdisjoint(first)
+    return False
 
 
 def _fields(value: Any) -> dict[str, Any]:

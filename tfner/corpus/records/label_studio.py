@@ -27,7 +27,7 @@ def read(record: Record) -> Sentence:
         raise Skipped(_UNFINISHED)
     else:
         data, marks = fields, _marks(_regions(fields))
-    text = _text(data, marks)
+    text = _text(data, marks, record)
     # Label Studio writes a line break inside a region's text as \n.
     marks = [
         mark._replace(quoted=mark.quoted.replace("\\n", "\n"))
@@ -86,15 +86,32 @@ def _annotation_marks(annotation: dict[str, Any]) -> list[Mark]:
         raise TfnerError('a Label Studio annotation needs a list in "result"')
     # Choices, relations and notes are results too.
     values = [result.get("value") for result in annotation["result"]]
-    return _marks([value for value in values if isinstance(value, dict) and "labels" in value])
+    regions = [value for value in values if isinstance(value, dict)]
+    marks = _marks([region for region in regions if "labels" in region])
+    places = {mark[:2] for mark in marks}
+    for region in regions:
+        start, end = region.get("start"), region.get("end")
+        is_marked = type(start) is type(end) is int and (start, end) in places
+        if "start" in region and "labels" not in region and not is_marked:
+            raise TfnerError(
+                f'a region has no "labels", only {", ".join(list(region)[:12])}. '
+                "Mark entities with the Labels tag, on a Text tag"
+            )
+    return marks
 
 
-def _text(data: dict[str, Any], marks: list[Mark]) -> str:
-    """The project chooses the name of the text's field."""
+def _text(data: dict[str, Any], marks: list[Mark], record: Record) -> str:
+    """The project chooses the name of the text's field. The regions show which one it is."""
     if isinstance(data.get("text"), str):
         return str(data["text"])
     texts = {k: v for k, v in data.items() if isinstance(v, str) and k not in _BOOKKEEPING}
-    fitting = [text for text in texts.values() if len(texts) == 1 or not count_misfits(text, marks)]
-    if len(set(fitting)) != 1:
+    keys = [key for key in texts if len(texts) == 1 or not count_misfits(texts[key], marks)]
+    keys = [key for key in keys if key in record.text_keys] or keys
+    if len({texts[key] for key in keys}) == 1:
+        record.text_keys.update(keys)
+        return texts[keys[0]]
+    if marks or not keys:
         raise TfnerError(f'cannot tell which of {list(texts)} is the text. Name that field "text"')
-    return fitting[0]
+    key = max(keys, key=lambda key: (len(texts[key].split()), len(texts[key])))
+    record.source.notice(record.line, "a task has no regions, so its longest field is read", key)
+    return texts[key]

@@ -20,6 +20,7 @@ class Record(NamedTuple):
     line: int
     offsets: OffsetReader
     source: Source
+    text_keys: set[str]  # where the file's earlier records had their text, if not in "text"
 
     @property
     def genre(self) -> str:

@@ -13,7 +13,8 @@ from tfner.errors import TfnerError
 
 def recognizes(fields: dict[str, Any]) -> bool:
     tags = _tags(fields)
-    if tags is None or fields.get("spans"):
+    spans = fields.get("spans")
+    if tags is None or (spans and not is_list_of(spans, str)):  # WikiANN's only repeat its tags
         return False
     if not isinstance(fields.get("text"), str):
         return is_list_of(_tokens(fields), str)

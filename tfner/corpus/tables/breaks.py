@@ -10,6 +10,7 @@ from tfner.corpus.tables.cells import Row
 from tfner.corpus.tables.layout import Layout
 from tfner.corpus.tables.profile import numbers
 from tfner.corpus.tags import TaggedToken
+from tfner.text.characters import normalize
 
 MAX_ROWS = 10_000  # a longer run of rows is taken to lack its sentence breaks
 LONG_SENTENCE = 250
@@ -114,4 +115,5 @@ class _IdTracker:
 
     def ends_sentence(self, cells: list[str]) -> bool:
         """The HIPE corpora mark each sentence's last token."""
-        return len(cells) > max(self._misc, 2) and "endofsentence" in cells[self._misc].lower()
+        has_notes = len(cells) > max(self._misc, 2)
+        return has_notes and "endofsentence" in normalize(cells[self._misc]).lower()

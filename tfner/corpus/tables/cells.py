@@ -10,7 +10,7 @@ from tfner.corpus.source import Source
 
 SEPARATORS = ("\t", ",", ";", "|")
 
-_match_note = re.compile(r"# ([\w.:-]+(?: [\w.-]+)?) ?= ?(.*)").fullmatch
+_match_note = re.compile(r"#[ \xa0]([\w.:-]+(?: [\w.-]+)?)[ \xa0]?=[ \xa0]?(.*)").fullmatch
 _is_quoted = re.compile(r'"(?:[^"]|"")+"').fullmatch
 _is_heading = re.compile(
     r"#(begin|end|(new)?(doc|par)|document|sent|sentence|id)(_id)?\b", re.I
@@ -34,7 +34,7 @@ def is_tagged_row(line: str) -> bool:
 
 
 def read_note(line: str) -> tuple[str, str] | None:
-    match = _match_note(line) if line.startswith("# ") else None
+    match = _match_note(line) if line.startswith("#") else None
     return (match[1], match[2]) if match and len(line.split()) > 3 else None
 
 
@@ -92,16 +92,25 @@ def _find_separator(lines: list[str]) -> str | None:
 def split_cells(line: str, separator: str | None) -> list[str]:
     if separator is None or separator not in line:
         cells = line.split()
+        if len(cells) > 4 and cells[1:3] == ["-X-", "_"]:  # Label Studio's labels may hold spaces
+            return [*cells[:3], " ".join(cells[3:])]
         has_blank_token = len(cells) == 1 and line[0].isspace() and is_tag(cells[0])
         return ["", *cells] if has_blank_token else cells
     # In a tab-separated corpus a quote is a token, unless a spreadsheet has quoted the cell.
-    first = line.partition(separator)[0]
-    quoted = _is_quoted(first) and ('""' in first or "," in first or line[-1] == '"')
+    quoted = line.endswith('"') and _is_quoted(line.partition(separator)[0])
     if separator == "\t" and not quoted:
         cells = line.split(separator)
+        if '"' in line:
+            cells = list(map(_unquoted, cells))
     else:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet quotes only the cells that hold a quote or a comma."""
+    is_quoted = _is_quoted(cell) and ('""' in cell or "," in cell)
+    return cell[1:-1].replace('""', '"') if is_quoted else cell

@@ -21,8 +21,14 @@ from tfner.corpus.tables.profile import (
 
 CHUNK_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 # The later a header stands here, the surer it is.
-_TOKEN_HEADERS = "text character char words tokens form word token".split()
-_TAG_HEADERS = "tag tags label labels entity bio ne_coarse_lit ner ner_tag ner_tags".split()
+_TOKEN_HEADERS = """
+    text mot wort woord palabra palavra parola слово 字 字符 词 词语 単語
+    character char words tokens form word token
+""".split()
+_TAG_HEADERS = """
+    étiquette etikett etiqueta etichetta rótulo метка тег 标签 标注 ラベル
+    tag tags label labels entity bio ne_coarse_lit ner ner_tag ner_tags
+""".split()
 _MOST_TITLE_ROWS = 5
 
 
@@ -63,6 +69,8 @@ def find_layout(rows: Sequence[Row]) -> Layout:
         token = max(named, key=lambda p: (not repeats(rows, p), header[p] != "text", -p))
     else:
         token = _find_token_column(rows, tag, width)
+    if not header:
+        _check_first_row(filled, tag)
     _check_tokens_vary(rows, token, tag)
     groups, counters = find_id_columns(rows, header, token, tag, width)
     by_ids = ids_part_sentences(rows, header, groups)
@@ -140,6 +148,17 @@ def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
             first.line,
         )
     return token
+
+
+def _check_first_row(filled: Sequence[Row], tag: int) -> None:
+    """One with no tag is either a header in words that we do not know, or a fault."""
+    line, cells, _ = filled[0]
+    if len(cells) > tag and cells[tag][:1].isalpha() and not any(map(is_tag, cells)):
+        raise ItemError(
+            f"{cells[tag][:40]!r} is not a tag. Write O, or a prefix and a label: B-LOC. "
+            'If this row is a header, name the columns "token" and "tag"',
+            line,
+        )
 
 
 def _check_tokens_vary(rows: Sequence[Row], token: int, tag: int) -> None:

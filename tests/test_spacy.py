@@ -13,6 +13,11 @@ def names(nlp):
 
 shutil.copytree(ZOO / "twinet-ontonotes", "mine")
 nlp = spacy.blank("en")
+try:
+    nlp.add_pipe("tfner", config={"model": "mien"})
+except ValueError as error:
+    assert "Unknown model 'mien'" in str(error)
+assert not nlp.pipe_names
 nlp.add_pipe("tfner", config={"model": "mine"})
 nlp.to_disk("saved")
 content = nlp.to_bytes()

@@ -1,6 +1,7 @@
 """`nlp.add_pipe("tfner")`. spaCy imports this through an entry point; tfner itself never does."""
 
 import shutil
+import traceback
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
@@ -31,15 +32,14 @@ class Component:
         # spacy.load makes the component before it gives it its files, and `model` may be gone.
         self._loaded: Tagger | None = None
 
-    @property
-    def _tagger(self) -> Tagger:
+    def load(self) -> Tagger:
         self._loaded = self._loaded or load(self._model, **self._options)
         return self._loaded
 
     @property
     def labels(self) -> tuple[str, ...]:
         try:
-            return self._tagger.labels
+            return self.load().labels
         except TfnerError:  # spacy.load asks this early too. Tagging reports the error
             return ()
 
@@ -49,7 +49,7 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
         docs, ahead = tee(docs)
-        for found, doc in zip(self._tagger.pipe(doc.text for doc in ahead), docs, strict=True):
+        for found, doc in zip(self.load().pipe(doc.text for doc in ahead), docs, strict=True):
             taken = {token.i for span in doc.ents for token in span}
             spans = (
                 doc.char_span(entity.start, entity.end, entity.label, alignment_mode="expand")
@@ -91,7 +91,7 @@ class Component:
         self._model, self._loaded = folder, load(folder, **self._options)
 
     def _files(self) -> Files:
-        origin = self._tagger._setup.origin
+        origin = self.load()._setup.origin
         assert origin
         return origin.read_files()
 
@@ -105,4 +105,16 @@ class Component:
 def make_component(
     nlp: Language, name: str, model: str, threads: int | None, context: str = "document"
 ) -> Component:
-    return Component(model, threads, context)
+    component = Component(model, threads, context)
+    if not _is_restoring():
+        component.load()  # so that a wrong name is reported at once
+    return component
+
+
+def _is_restoring() -> bool:
+    """Whether the pipeline is being built from its config, so that saved files may be yet to come.
+
+    spaCy calls a factory in the same way for `add_pipe`, so only the callers can tell.
+    """
+    callers = (frame.f_code for frame, _ in traceback.walk_stack(None))
+    return Language.from_config.__code__ in callers

@@ -45,7 +45,7 @@ def test_mistakes_get_one_line(cli, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
         file.truncate(1 << 29)
     assert "--encoding" in cli("tag", tmp_path / "latin.txt", *FAST, fails=True)
-    assert "256 MiB" in cli("tag", tmp_path / "huge.txt", fails=True)
+    assert "16 MiB" in cli("tag", tmp_path / "huge.txt", fails=True)
     assert "--text" in cli("tag", "Rain in Lima", fails=True)
     assert "does not exist" in cli("evaluate", tmp_path / "none", fails=True)
     assert "recipe" in cli("train", fails=True)

@@ -3,16 +3,20 @@
 import csv
 import io
 import json
+import shutil
 import signal
 import subprocess
 import sys
 
+import msgspec
 import pytest
 from helpers import ROOT, write
 
-from tfner.cli import main, tag
+from tfner.cli import main, tag, tag_output
 from tfner.cli.tag_output import WRITERS
 from tfner.inputs.lines import Lines
+from tfner.storage.config import read_config
+from tfner.storage.zoo import ZOO
 
 FAST = ("--model", "twinet-ontonotes")
 QUOTED = '"Rain," said Maria Okafor.'
@@ -185,3 +189,17 @@ def test_ctrl_c_in_the_middle_of_a_result_lets_it_finish(capsys, monkeypatch):
     status = main(["tag", "--lines", "--text", "a\nb", *FAST])
     signal.signal(signal.SIGINT, before)
     assert (status, capsys.readouterr().out) == (130, "1 is whole\n")
+
+
+def test_columns_have_the_tokens_that_the_model_read(cli, tmp_path):
+    folder = shutil.copytree(ZOO / "twinet-ontonotes", tmp_path / "verbatim")
+    msgspec.structs.replace(read_config(folder), stand_ins=False).write(folder)
+    arguments = ("tag", "--text", "On 2024-02-29", "--format", "conll")
+    assert cli(*arguments, *FAST).split()[::2] == ["On", "2024-02-29"]
+    assert cli(*arguments, "--model", folder).split()[::2] == ["On", "2024", "-", "02", "-", "29"]
+
+
+def test_json_that_is_too_long_for_a_corpus_is_whole_and_gets_a_notice(cli, monkeypatch, notices):
+    monkeypatch.setattr(tag_output, "MAX_DOCUMENT_CHARACTERS", 50)
+    assert json.loads(cli("tag", "--text", QUOTED, "--format", "jsonl", *FAST))["text"] == QUOTED
+    assert "too long to be read as a corpus" in notices[0]

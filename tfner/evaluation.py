@@ -8,7 +8,6 @@ from typing import Any
 from tfner.corpus.limits import held_bytes
 from tfner.corpus.scoring import Score, add_by_label
 from tfner.corpus.sentence import Sentence
-from tfner.languages import get_language
 from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Span, join_tokens, to_characters, to_tokens
@@ -34,7 +33,7 @@ def predict_corpus(
         if raw or not sentence.offsets:
             predicted.append(entity_spans(next(by_text)))
         else:
-            _, joined = join_tokens(sentence.tokens, get_language(tagger.language).separator)
+            _, joined = join_tokens(sentence.tokens, tagger.config.text_rules.separator)
             spans = to_tokens(entity_spans(next(by_tokens)), joined)
             predicted.append(to_characters(spans, sentence.offsets))
     return predicted

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from tfner.errors import TfnerError
-from tfner.inputs.lines import MAX_DOCUMENT_SIZE, Lines
+from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT, Lines
 from tfner.inputs.records import column_records, json_keys, line_records
 
 NamedText = tuple[str, str]
@@ -44,9 +44,7 @@ def _has_rows(options: argparse.Namespace) -> bool:
 
 
 def _too_long(name: str) -> TfnerError:
-    return TfnerError(
-        f"{name} is over the limit of 256 MiB for one document. Split it, or use --lines"
-    )
+    return TfnerError(f"{name} is {OVER_THE_LIMIT}. Split it, or use --lines")
 
 
 def _texts(options: argparse.Namespace) -> Iterator[NamedText | None]:

@@ -3,14 +3,15 @@
 import csv
 import io
 import json
+import logging
 import re
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
 from tfner.corpus.formats import columns
+from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.evaluation import entity_spans
-from tfner.languages import get_language
 from tfner.pictures.report import Report
 from tfner.tagging.document import Document, report_section
 from tfner.tagging.mentions import fullest_names
@@ -21,6 +22,7 @@ from tfner.text.spans import Entity, to_tokens
 # JSON allows these bare, but terminals act on them, and many readers of lines split at them.
 _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
 _is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,16 @@ class JsonLinesWriter(Writer):
     def write(self, document: Document, name: str) -> None:
         identity = {"id": name} if self.job.is_table else {}
         line = json.dumps(identity | document.to_dict(), ensure_ascii=False)
-        print(_escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line))
+        line = _escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line)
+        if len(line) > MAX_DOCUMENT_CHARACTERS:
+            _log.warning("The result for %s is too long to be read as a corpus. Split it", name)
+        print(line)
 
 
 class ConllWriter(Writer):
     def write(self, document: Document, name: str) -> None:
         pending = entity_spans(document)[::-1]
-        for read, offsets in get_language(self.job.tagger.language).read(document.text):
+        for read, offsets in self.job.tagger.config.text_rules.read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())

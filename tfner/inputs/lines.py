@@ -8,7 +8,9 @@ from typing import IO, Self
 
 from tfner.errors import TfnerError
 
-MAX_DOCUMENT_SIZE = 1 << 28
+# A document is held whole, with its entities. One that is all names then fits in 8 GB.
+MAX_DOCUMENT_SIZE = 16 << 20
+OVER_THE_LIMIT = f"over the limit of {MAX_DOCUMENT_SIZE >> 20} MiB for one document"
 
 _CHUNK = 1 << 16
 _BAD_BYTE = "\udcff"  # stands in the decoded text until its line is reached
@@ -69,7 +71,7 @@ class Lines:
 
     def _read(self) -> None:
         if self._unfinished.tell() > MAX_DOCUMENT_SIZE:
-            raise self.error("it is over the limit of 256 MiB for one document", self.number + 1)
+            raise self.error(f"it is {OVER_THE_LIMIT}", self.number + 1)
         chunk = self._stream.read(_CHUNK)
         self._has_ended = not chunk
         try:

@@ -72,6 +72,11 @@ class Tagger:
         return self._config.language
 
     @property
+    def config(self) -> ModelConfig[Any]:
+        """What the model's config.json says."""
+        return self._config
+
+    @property
     def model(self) -> Any:
         """The keras.Model, if the tagger was loaded with `backend="keras"`."""
         if self._model is None:

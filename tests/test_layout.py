@@ -5,9 +5,12 @@ from itertools import pairwise
 
 import pytest
 from helpers import ENGLISH, ROOT, named
+from hypothesis import given
+from hypothesis import strategies as st
 from layout_cases import TEXTS, check_readings, python_reading, random_texts
 
 from tfner.languages import chinese, get_language, spaced
+from tfner.text.rewriting import rewrite
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 READ_IN_JAVASCRIPT = """
@@ -126,3 +129,10 @@ def test_entities_have_the_offsets_of_the_callers_string(zoo, name):
 
 def test_chinese_places_on_lines_of_their_own(zoo):
     assert named(zoo("twinet-chinese")("南京\n杭州")) == [("南京", "LOC"), ("杭州", "LOC")]
+
+
+@given(st.lists(st.sampled_from([*"[]()*_-/. \n\t", "x" * 70, "[a](b)", "1-2-2020", "a.bc/d"])))
+def test_hints_change_no_rewrite(parts):
+    text, rules = "\n" + "".join(parts * 3), get_language("en").layout.rewrites
+    unhinted = [rule._replace(hint="") for rule in rules]
+    assert rewrite(text, rules)[0] == rewrite(text, unhinted)[0]

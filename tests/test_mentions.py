@@ -109,3 +109,8 @@ def test_e_mail_addresses_go_whole():
         "<{PERSON ana}.o'neill+x@mail.example.org>, bo@example.org. 写信BO@example.org吧"
     )
     assert document.redact() == "<[EMAIL 1]>, [EMAIL 2]. 写信[EMAIL 2]吧"
+
+
+def test_a_name_that_is_wrapped_in_a_quoted_reply():
+    assert list(groups("PERSON", "Ada\r\n> > Eze", "Ada Eze")) == ["Ada Eze"]
+    assert list(groups("PERSON", "Ada\n> Eze")) == ["Ada Eze"]

@@ -8,6 +8,8 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 from tfner.tagging.names import UNSPACED
 from tfner.text.characters import ACCENTS
 
+_LONG_TEXT = 20_000  # characters, past which a quicker search repays a slower set-up
+
 is_inside_word = re.compile(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}").match
 _replace_surrogates = re.compile("[\ud800-\udfff]").sub
 
@@ -33,11 +35,12 @@ class PhraseFinder:
 
 def find_once(phrases: Sequence[str], text: str) -> list[tuple[int, int, int]]:
     """As PhraseFinder, but quick to set up for one text. A match may cut a word in two."""
+    is_long = len(text) > _LONG_TEXT
     automaton = AhoCorasick(
         map(_encodable, phrases),
         MatchKind.LeftmostLongest,
         store_patterns=False,
-        implementation=Implementation.NoncontiguousNFA,
+        implementation=Implementation.ContiguousNFA if is_long else Implementation.NoncontiguousNFA,
     )
     return automaton.find_matches_as_indexes(_encodable(text))
 

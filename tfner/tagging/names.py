@@ -28,7 +28,9 @@ _MOST_WORDS = 8  # a longer name has no short forms, which keeps the work for ea
 _find_words = re.compile(WORD).findall
 is_unspaced = re.compile(f"[{UNSPACED}]+").fullmatch
 _is_plain = re.compile("[-.,&0-9A-Za-z]+(?: [-.,&0-9A-Za-z]+)*").fullmatch
-_remove_marks = re.compile(r"<[^<>]*>|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])").sub
+_remove_marks = re.compile(
+    r"<[^<>]*>|(?<=\n)>[> ]*|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])"
+).sub
 _close_gaps = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])").sub
 _match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]|(?<=s)['\u2019])?").fullmatch
 

@@ -51,7 +51,7 @@ class PlainText(NamedTuple):
 
     def restore(self, offsets: list[Offsets]) -> list[Offsets]:
         """The offsets that tokens of the plain text have in the document."""
-        if not self.alignments:
+        if not (self.alignments and offsets):
             return offsets
         edges = np.fromiter(chain.from_iterable(offsets), np.int64, 2 * len(offsets)) + 1
         starts, ends = edges[::2], edges[1::2]

@@ -73,8 +73,8 @@ def _wraps(lines: list[str], rules: LineRules) -> Iterator[bool]:
 
     def is_full(place: int) -> bool:
         """Whether the next line's first word would not have fitted."""
-        word = compiled(rules.first_word).findall(lines[place + 1])[0]
-        reach = len(lines[place]) + 1 + len(word)
+        word = compiled(rules.first_word).match(lines[place + 1])
+        reach = len(lines[place]) + 1 + (word.end() if word else 0)
         width = max(map(len, lines[max(place - 1, 0) : place + 2]))
         return reach >= rules.narrowest and 100 * reach >= rules.fullness * width
 

@@ -53,6 +53,9 @@ class Alignment:
 
     def restore(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
         """Where tokens lay before. An edge inside a replacement moves out to that edit's edge."""
+        passed = self._new_ends.searchsorted(starts[0], "right")
+        if passed == self._new_starts.searchsorted(ends[-1], "left"):  # no edit lies among them
+            return starts + self._shifts[passed], ends + self._shifts[passed]
         before_start = self._new_ends.searchsorted(starts, "right")
         before_end = self._new_starts.searchsorted(ends, "left")
         return (
@@ -95,16 +98,17 @@ def rewrite(text: str, rules: Sequence[Rewrite]) -> tuple[str, list[Alignment]]:
 
 
 def _matches(text: str, rule: Rewrite, first: int) -> Iterator[re.Match[str]]:
-    pattern = compiled(rule.pattern)
     if not rule.hint:
-        yield from pattern.finditer(text, first)
+        yield from compiled(rule.pattern).finditer(text, first)
         return
-    find_hint, done = compiled(rule.hint).search, 0
-    while (hint := find_hint(text, done)) and (
-        match := pattern.search(text, max(done, hint.start() - _HINT_REACH))
-    ):
-        yield match
-        done = match.end()
+    # After a false hint, a plain search would crawl on to the next match, however far that is.
+    match_nearby = compiled(f"(?s:.{{0,{2 * _HINT_REACH}}}?)(?:{rule.pattern})").match
+    find_hint, done = compiled(rule.hint).search, max(first - _HINT_REACH, 0)
+    while hint := find_hint(text, done):
+        start = max(done, hint.start() - _HINT_REACH)
+        if match := match_nearby(text, start):
+            yield match
+        done = match.end() if match else start + 2 * _HINT_REACH + 1
 
 
 def _decode(entity: str) -> str:

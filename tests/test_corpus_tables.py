@@ -172,7 +172,7 @@ def test_excels_quotes_in_any_column_of_a_tsv(read):
 
 @pytest.mark.parametrize("header", ["Phrase;Mot;Étiquette", "句子;字;标签", "Satz;Wort;Tag"])
 def test_headers_in_other_languages(read, header):
-    rows = "1;Ines;B-PER\n1;won;O\n2;Quito;B-LOC\n2;slept;O\n"
+    rows = "1;Ines;B-PER\n;;\n1;won;O\n2;Quito;B-LOC\n2;slept;O\n"
     assert read(f"{header}\n{rows}") == ["[Ines|PER] won", "[Quito|LOC] slept"]
 
 

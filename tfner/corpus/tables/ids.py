@@ -14,7 +14,7 @@ from tfner.corpus.tables.profile import (
     repeats,
 )
 
-_is_sentence_header = re.compile(r"sent(?!iment)").match
+_is_sentence_header = re.compile(r"sent(?!iment)|satz|phrase$|frase|oraci[oó]n|zin$|句").match
 _is_group_header = re.compile(r"doc|file|article|para|tweet|text$").match
 _is_layer_header = re.compile(r"tag|label|ner|pos(?!t)|lang|entity|chunk|head").search
 

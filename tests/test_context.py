@@ -12,6 +12,7 @@ import tfner
 from tfner import Entity
 from tfner.languages import get_language
 from tfner.tagging import context
+from tfner.tagging.matching import find_once
 
 
 def settled(source, language="en"):
@@ -115,3 +116,9 @@ def test_tag_tokens_has_no_context(zoo):
     assert zoo("twinet-ontonotes").tag_tokens(tokens) == by_sentence.tag_tokens(tokens)
     with pytest.raises(tfner.TfnerError, match='"sentence"'):
         tfner.load(context="page")
+
+
+def test_names_are_found_throughout_a_long_text():
+    text = "Zoë met Ana Reno.\n" * 3000
+    wanted = [(0, *match.span()) for match in re.finditer("Ana Reno", text)]
+    assert list(find_once(["Ana Reno"], text)) == wanted

@@ -33,8 +33,11 @@ class PhraseFinder:
                 covered = end
 
 
-def find_once(phrases: Sequence[str], text: str) -> list[tuple[int, int, int]]:
-    """As PhraseFinder, but quick to set up for one text. A match may cut a word in two."""
+def find_once(phrases: Sequence[str], text: str) -> Iterator[tuple[int, int, int]]:
+    """As PhraseFinder, but quick to set up for one text.
+
+    A match may cut a word in two, and no phrase may hold a line end.
+    """
     is_long = len(text) > _LONG_TEXT
     automaton = AhoCorasick(
         map(_encodable, phrases),
@@ -42,7 +45,13 @@ def find_once(phrases: Sequence[str], text: str) -> list[tuple[int, int, int]]:
         store_patterns=False,
         implementation=Implementation.ContiguousNFA if is_long else Implementation.NoncontiguousNFA,
     )
-    return automaton.find_matches_as_indexes(_encodable(text))
+    # A few lines at a time, since a list of all a long text's matches takes much memory.
+    first = 0
+    while first < len(text):
+        stop = text.find("\n", first + _LONG_TEXT) + 1 or len(text)
+        for number, start, end in automaton.find_matches_as_indexes(_encodable(text[first:stop])):
+            yield number, first + start, first + end
+        first = stop
 
 
 def _encodable(text: str) -> str:

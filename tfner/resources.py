@@ -21,7 +21,7 @@ from tfner.languages import Language
 from tfner.onnx_backend import onnx_run
 from tfner.storage import names
 from tfner.storage.config import ModelConfig, read_config
-from tfner.storage.folder import Folder
+from tfner.storage.folder import Folder, needed_names
 from tfner.storage.tables import read_table
 
 
@@ -85,7 +85,9 @@ class Resources:
     def predictor(self, runs: Mapping[str, Run]) -> Predictor:
         config, parser = self.config, None
         if config.parser:
-            parser = TreeParser(runs["parser"], config.parser, self.parser_preprocessor)
+            parser = TreeParser(
+                runs["parser"], config.parser, self.parser_preprocessor, runs.get(names.NODES)
+            )
         return config.architecture.predictor(
             runs["tagger"], config.labels, config.network, self.preprocessor, self.lexicon, parser
         )
@@ -93,7 +95,9 @@ class Resources:
 
 def onnx_runs(path: Path, config: ModelConfig[Any]) -> dict[str, Run]:
     folder, runs = Folder(path), {}
-    for stem in config.stems:
+    # A folder from before this graph was saved has its trees built in Python.
+    nodes = [names.NODES] if f"{names.NODES}.onnx" in needed_names(path) else []
+    for stem in config.stems + nodes:
         with folder.reading(f"{stem}.onnx") as graph:
             runs[stem] = onnx_run(graph)
     return runs

@@ -29,7 +29,9 @@ class Predictor(Protocol):
 
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch: ...
 
-    def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]: ...
+    def predict(
+        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
+    ) -> list[Prediction]: ...
 
 
 def start_predicting(
@@ -44,9 +46,8 @@ def start_predicting(
     batches = batches_by_length(np.flatnonzero(lengths).tolist(), lengths, BATCH_TOKENS)
 
     def predict(batch: list[int]) -> list[Prediction]:
-        found = predictor.predict([sentences[i] for i in batch], [trees[i] for i in batch])
-        # A window's nodes, kept alive, would cost a sixth of the time in garbage collection.
-        return found if keep_trees or not found[0].tree else [Prediction(*p[:2]) for p in found]
+        own = [sentences[i] for i in batch]
+        return predictor.predict(own, [trees[i] for i in batch], keep_trees)
 
     def collect(results: Iterator[list[Prediction]]) -> Iterator[Prediction]:
         predictions = [Prediction([], [])] * len(sentences)

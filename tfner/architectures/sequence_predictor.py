@@ -23,7 +23,9 @@ class SequencePredictor:
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch:
         return self._preprocessor(sentences, self._feature)
 
-    def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]:
+    def predict(
+        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
+    ) -> list[Prediction]:
         arrays = self.preprocess(sentences).arrays
         outputs = self._run(arrays)
         present = np.arange(outputs["tags"].shape[1]) < arrays["lengths"][:, None]

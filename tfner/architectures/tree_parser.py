@@ -13,7 +13,15 @@ from tfner.trees.binary import BinaryTree
 
 
 class TreeParser:
-    def __init__(self, run: Run, config: ParserConfig, preprocessor: Preprocessor) -> None:
+    def __init__(
+        self,
+        run: Run,
+        config: ParserConfig,
+        preprocessor: Preprocessor,
+        to_nodes: Run | None = None,
+    ) -> None:
+        """`to_nodes` is the graph that turns the parser's outputs into a tree network's inputs."""
+        self.to_nodes = to_nodes
         self.run = run
         self.config = config
         self.preprocessor = preprocessor

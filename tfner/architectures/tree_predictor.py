@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from tfner.architectures.prediction import Prediction, Trees
 from tfner.architectures.tree_parser import TreeParser
 from tfner.features import Array, Arrays, Run
 from tfner.features.lexicon import Lexicon
-from tfner.features.nodes import node_batch, node_table
+from tfner.features.nodes import listed_spans, node_batch, node_table
 from tfner.features.preprocessor import Preprocessor, Tokens
-from tfner.features.words import WordBatch
+from tfner.features.words import WordBatch, symbols
 from tfner.settings import TreeConfig
 from tfner.text.spans import Span
-from tfner.trees.binary import BinaryTree
+
+_LONGEST_IN_GRAPH = 1000  # tokens; the graph that builds trees takes quadratic memory
 
 
 class TreePredictor:
@@ -42,7 +45,12 @@ class TreePredictor:
         shared = self.parser.preprocessor is self._preprocessor
         return (words if shared else self.parser.preprocess(sentences)).arrays
 
-    def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]:
+    def predict(
+        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
+    ) -> list[Prediction]:
+        is_plain = not (keep_trees or any(trees)) and max(map(len, sentences)) <= _LONGEST_IN_GRAPH
+        if self.parser and self.parser.to_nodes and is_plain:
+            return self._predict_by_graphs(self.parser.run, self.parser.to_nodes, sentences)
         # With neither a tree nor a parser there is no node to classify, as with NOPARSE.
         kept = [index for index, tree in enumerate(trees) if tree or self.parser]
         predictions = [Prediction([], [])] * len(sentences)
@@ -55,24 +63,37 @@ class TreePredictor:
             parses, arrays["states"] = self.parser.parse(self.parser_inputs(sentences, words))
             whole = [tree or parse for tree, parse in zip(given, parses, strict=True)]
         nodes = node_batch(node_table(whole, self.tag_ids), words, self.lexicon)
-        probabilities = self._run(arrays | nodes.arrays)["probabilities"][nodes.places]
-        classes = probabilities.argmax(axis=1)
-        first = 0
-        for index, tree in zip(kept, whole, strict=True):
-            rows = slice(first, first + len(tree))
-            predictions[index] = self._decode(tree, classes[rows], probabilities[rows])
-            first = rows.stop
+        probabilities = self._run(arrays | nodes.arrays)["probabilities"]
+        decoded = self._decode(len(kept), nodes.arrays["node_spans"], probabilities)
+        by_tree = np.split(nodes.places, np.cumsum(list(map(len, whole)))[:-1])
+        for index, found, tree, places in zip(kept, decoded, whole, by_tree, strict=True):
+            # A window's nodes, kept alive, would cost a sixth of the time in garbage collection.
+            whole_found = Prediction(found.spans, found.scores, tree, probabilities[places])
+            predictions[index] = whole_found if keep_trees else found
         return predictions
 
-    def _decode(self, tree: BinaryTree, classes: Array, probabilities: Array) -> Prediction:
-        """Ancestors win: they come first, and hide the nodes under them."""
-        prediction = Prediction([], [], tree, probabilities)
-        covered = 0
-        for index in classes.nonzero()[0].tolist():
-            node = tree[index]
-            if node.start >= covered:
-                label = self._labels[classes[index] - 1]
-                prediction.spans.append(Span(node.start, node.end, label))
-                prediction.scores.append(float(probabilities[index, classes[index]]))
-                covered = node.end
-        return prediction
+    def _predict_by_graphs(
+        self, parse: Run, to_nodes: Run, sentences: Sequence[Tokens]
+    ) -> list[Prediction]:
+        """The same results, with no tree ever built in Python."""
+        words = self.preprocess(sentences)
+        listed, spellings = listed_spans(words, self.lexicon), symbols(words.spellings)
+        arrays = words.arrays | {"listed": listed, "spellings": spellings}
+        arrays |= parse(self.parser_inputs(sentences, words))
+        arrays |= to_nodes(arrays)
+        probabilities = self._run(arrays)["probabilities"]
+        return self._decode(len(sentences), arrays["node_spans"], probabilities)
+
+    def _decode(self, count: int, spans: Array, probabilities: Array) -> list[Prediction]:
+        """Ancestors win. The nodes are ordered by depth, so they come first at each start."""
+        classes = probabilities.argmax(axis=1)
+        nodes = np.flatnonzero(classes)
+        nodes = nodes[np.lexsort((spans[nodes, 1], spans[nodes, 0]))]
+        columns = (*spans[nodes].T, classes[nodes], probabilities[nodes, classes[nodes]])
+        predictions = [Prediction([], []) for _ in range(count)]
+        for row, start, end, number, score in zip(*(c.tolist() for c in columns), strict=True):
+            found = predictions[row]
+            if not found.spans or start >= found.spans[-1].end:
+                found.spans.append(Span(start, end, self._labels[number - 1]))
+                found.scores.append(score)
+        return predictions

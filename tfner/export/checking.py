@@ -9,6 +9,7 @@ import numpy as np
 import tensorflow as tf
 from nltk import Tree
 
+from tfner.architectures.prediction import Prediction
 from tfner.corpus.schemes import tags_to_spans
 from tfner.errors import TfnerError
 from tfner.features import Array, Arrays, Run
@@ -35,6 +36,17 @@ def cpu_run(network: Network) -> Run:
     return on_cpu
 
 
+def predict_sentences(
+    resources: Resources, runs: Mapping[str, Run], sentences: list[list[str]]
+) -> list[Prediction]:
+    """As one padded batch. A tree network with no parser gets flat trees."""
+    config = resources.config
+    needs_trees = config.architecture.has_trees and not config.parser
+    flat = (Tree("S", [Tree("NN", [token]) for token in tokens]) for tokens in sentences)
+    trees = [binarize(tree) if needs_trees else None for tree in flat]
+    return resources.predictor(runs).predict(sentences, trees)
+
+
 def check_runs(
     resources: Resources, networks: Mapping[str, Network], runs: Mapping[str, Run], *, int8: bool
 ) -> None:
@@ -50,15 +62,13 @@ def check_runs(
         return run
 
     sentences = resources.config.text_rules.sample_tokens()
-    flat = (Tree("S", [Tree("NN", [token]) for token in tokens]) for tokens in sentences)
-    trees = [None if resources.config.parser else binarize(tree) for tree in flat]
 
     def entities(own_runs: Mapping[str, Run]) -> set[tuple[object, ...]]:
-        found = resources.predictor(own_runs).predict(sentences, trees)
+        found = predict_sentences(resources, own_runs, sentences)
         return {(row, *span) for row, prediction in enumerate(found) for span in prediction.spans}
 
     expected = entities({stem: compared(stem) for stem in networks})
-    actual = entities({"parser": lambda _: references["parser"], "tagger": runs["tagger"]})
+    actual = entities({**runs, "parser": lambda _: references["parser"]})
     check_entities(expected, actual, int8=int8)
 
 

@@ -1,42 +1,112 @@
-"""Stores a graph's matrices as int8, with a scale for each row or column.
+"""Converts a network to a graph that computes in int8, with no scale that depends on a batch.
 
-Activations stay float32: one scale for a whole batch would make a result depend on its batch.
+The recurrent layers have int8 forms of their own, whose fixed scales are chosen on sample text.
+Any other large product gets a scale for each row of its input, found as the graph runs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 import onnx
-from onnx import numpy_helper
+import tensorflow as tf
+from onnx import TensorProto, numpy_helper
 
-from tfner.features import Array
+from tfner.export.checking import predict_sentences
+from tfner.export.onnx_graphs import to_onnx
+from tfner.features import Array, Arrays
+from tfner.layers.int8_products import column_scales, round_weights
 from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import Samples, with_samples
+from tfner.models.network import Network
+from tfner.resources import Resources
 
-_FEWEST_VALUES = 1024
+# Scaling the rows costs more than a small product saves. This is inputs * outputs / their sum.
+_LEAST_PRODUCT = 100
+_LEAST_STORED = 4096  # values; this leaves the CRF's tables exact, unless it has many tags
+_SWAP_RATES = (0, 0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5, 1)
 
 
-def quantize(graph: onnx.GraphProto, tag_counts: Sequence[int]) -> None:
-    """The CRF's tables stay exact: they span many orders of magnitude."""
-    table_shapes = [(count + 1,) * 2 for count in tag_counts]  # see chain_onnx.Tables
+def calibrate(resources: Resources, networks: Mapping[str, Network]) -> Samples:
+    def run(network: Network, arrays: Arrays) -> Arrays:
+        inputs = {spec.name: tf.constant(arrays[spec.name]) for spec in network.input_specs()}
+        return {name: value.numpy() for name, value in network.infer(inputs).items()}
+
+    samples: Samples = {}
+    runs = {stem: partial(run, network) for stem, network in networks.items()}
+    with with_samples(samples), tf.device("CPU:0"):
+        predict_sentences(resources, runs, list(_varied_samples(resources)))
+    return samples
+
+
+def _varied_samples(resources: Resources) -> Iterator[list[str]]:
+    """The sample sentences, with words swapped for the model's own, so that any language fits."""
+    sentences = resources.config.text_rules.sample_tokens()
+    table = getattr(resources.preprocessor, "table", None)
+    words = table.words if table else [word for sentence in sentences for word in sentence]
+    rng = np.random.default_rng(0)
+
+    def drawn() -> str:
+        word = words[int(len(words) ** rng.random()) - 1] or "unknown"  # by Zipf's law
+        return rng.choice([word, word.capitalize(), word.upper()], p=[0.6, 0.35, 0.05]).item()
+
+    for rate in _SWAP_RATES:
+        for sentence in sentences:
+            yield [drawn() if rng.random() < rate else word for word in sentence]
+
+
+def to_int8_onnx(network: Network, samples: Samples) -> onnx.ModelProto:
+    with with_samples(samples):
+        model = to_onnx(network)
+    _quantize(model.graph)
+    onnx.checker.check_model(model)
+    return model
+
+
+def _quantize(graph: onnx.GraphProto) -> None:
+    b = Builder("int8")
+    matrices = {
+        tensor.name: numpy_helper.to_array(tensor)
+        for tensor in graph.initializer
+        if tensor.data_type == TensorProto.FLOAT and len(tensor.dims) == 2
+    }
+    products = b.nested()
     for node in graph.node:
-        for attribute in node.attribute:
-            if attribute.HasField("g"):
-                quantize(attribute.g, tag_counts)
-    b = Builder(f"int8_{graph.name}")
+        kernel = matrices.get(node.input[1]) if node.op_type == "MatMul" else None
+        if kernel is not None and kernel.size / sum(kernel.shape) >= _LEAST_PRODUCT:
+            products.name(_by_rows(products, node.input[0], kernel), node.output[0])
+        else:
+            products.nodes.append(node)
+    used = {name for node in products.nodes for name in node.input}
+    looked_up = {node.input[0] for node in products.nodes if node.op_type == "Gather"}
     for tensor in graph.initializer:
-        values = numpy_helper.to_array(tensor)
-        is_matrix = values.dtype == np.float32 and values.ndim > 1 and values.size >= _FEWEST_VALUES
-        if not is_matrix or values.squeeze().shape in table_shapes:
+        values = matrices.get(tensor.name)
+        if values is None or values.size < _LEAST_STORED or not _fits_float16(values):
             b.constants.append(tensor)
-            continue
-        _, steps, scales = min((_rounded(values, axis) for axis in (-1, -2)), key=lambda r: r[0])
-        b.name(b.Mul(b.Cast(steps, to=onnx.TensorProto.FLOAT), scales), tensor.name)
-    b.nodes += graph.node
+        elif tensor.name in used:
+            b.name(_stored(b, values, as_bytes=tensor.name in looked_up), tensor.name)
+    b.nodes += products.nodes
+    b.constants += products.constants
     b.replace_contents(graph)
 
 
-def _rounded(values: Array, axis: int) -> tuple[float, Array, Array]:
-    scales = np.maximum(np.abs(values).max(axis, keepdims=True) / 127, np.float32(1e-30))
-    steps = np.rint(values / scales).astype(np.int8)
-    error = np.square(steps * scales - values).sum() if values.shape[axis] >= 16 else np.inf
-    return float(error), steps, scales
+def _by_rows(b: Builder, inputs: str, kernel: Array) -> str:
+    scales = column_scales(kernel)
+    peaks = b.Max(b.ReduceMax(b.Abs(inputs), [-1]), np.float32(1e-20))
+    zero = np.uint8(128)
+    steps = b.QuantizeLinear(b.Mul(inputs, b.Reciprocal(peaks)), np.float32(1 / 127), zero)
+    sums = b.MatMulInteger(steps, round_weights(kernel / scales), zero)
+    return b.Mul(b.Mul(b.Cast(sums, to=TensorProto.FLOAT), scales / 127), peaks)
+
+
+def _fits_float16(values: Array) -> bool:
+    sizes = np.abs(values)
+    return bool(sizes.max() < 1e4 and np.median(sizes[sizes > 0]) > 1e-3)
+
+
+def _stored(b: Builder, values: Array, *, as_bytes: bool) -> str:
+    """A matrix that stays float32 at work, but takes less room in the file."""
+    if not as_bytes:
+        return b.Cast(values.astype(np.float16), to=TensorProto.FLOAT)
+    scales = np.maximum(np.abs(values).max(axis=1, keepdims=True) / 127, np.float32(1e-30))
+    return b.Mul(b.Cast(np.rint(values / scales).astype(np.int8), to=TensorProto.FLOAT), scales)

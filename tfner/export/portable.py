@@ -20,7 +20,8 @@ def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> 
     resources = Resources.read(source).unshared()
     config = resources.config
     resources.write(target)
-    for name in (f"{stem}.{ending}" for stem in config.stems for ending in ("onnx", "npz")):
+    stems = [*config.stems, names.NODES]
+    for name in (f"{stem}.{ending}" for stem in stems for ending in ("onnx", "npz")):
         if (source / name).exists() and not name.endswith(without):
             (target / name).write_bytes(Folder(source).read(name))
     for path in target.iterdir():

@@ -9,8 +9,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tfner.features import Array
+from tfner.layers import bilstm_int8
 from tfner.layers.onnx_builder import Builder
-from tfner.layers.onnx_form import either_form
+from tfner.layers.onnx_form import either_form, either_precision
 
 
 class BiLSTM(keras.layers.Layer):
@@ -34,7 +36,15 @@ class BiLSTM(keras.layers.Layer):
 
     def call(self, inputs: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         shape = [None, None, 2 * self.units]
-        return either_form(self._in_tensorflow, self._in_onnx, [inputs, lengths], shape)
+
+        def in_float(*both: tf.Tensor) -> tf.Tensor:
+            return either_form(self._in_tensorflow, self._in_onnx, both, shape)
+
+        return either_precision(in_float, self._in_int8, [inputs, lengths], shape)
+
+    def _in_int8(self, samples: list[Array], b: Builder, inputs: str, lengths: str) -> str:
+        weights = np.array(self.kernels), np.array(self.biases)
+        return bilstm_int8.states(*weights, samples, b, inputs, lengths)
 
     def _in_onnx(self, b: Builder, inputs: str, lengths: str) -> str:
         units = self.units

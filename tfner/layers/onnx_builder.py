@@ -63,35 +63,36 @@ class Builder:
         step: Callable[..., list[str]],
         states: Sequence[str],
         sequences: Sequence[str],
-        backwards: Sequence[int] = (0,),
-        kind: int = TensorProto.FLOAT,
+        *,
+        backwards: bool = False,
     ) -> list[str]:
-        """`step(body, *states, *items)` gives the new states, then an output for each sequence.
-
-        The outputs are returned, stacked. They and the states are of type `kind`.
-        """
+        """`step(body, *states, *items)` gives the new states, then outputs, which are stacked."""
         body = self.nested()
         inputs = [body.fresh() for _ in (*states, *sequences)]
         outputs = step(body, *inputs)
-        kinds = [kind] * len(states) + [TensorProto.FLOAT] * len(sequences)
-        graph = helper.make_graph(
-            body.nodes,
-            body._prefix,
-            [helper.make_tensor_value_info(n, k, None) for n, k in zip(inputs, kinds, strict=True)],
-            [helper.make_tensor_value_info(name, kind, None) for name in outputs],
-            body.constants,
-        )
-        directions = dict.fromkeys(("scan_input_directions", "scan_output_directions"), backwards)
-        count = len(sequences)
         return self.nodes_of(
             "Scan",
             len(outputs),
             *states,
             *sequences,
-            body=graph,
-            num_scan_inputs=count,
-            **directions,
+            body=body._untyped_graph(inputs, outputs),
+            num_scan_inputs=len(sequences),
+            scan_input_directions=[int(backwards)] * len(sequences),
+            scan_output_directions=[int(backwards)] * (len(outputs) - len(states)),
         )[len(states) :]
+
+    def only_if(self, condition: str, change: Callable[["Builder"], str], otherwise: str) -> str:
+        """`change(body)` runs only if the condition holds."""
+        then, unchanged = self.nested(), self.nested()
+        return self.If(
+            condition,
+            then_branch=then._untyped_graph([], [change(then)]),
+            else_branch=unchanged._untyped_graph([], [unchanged.Identity(otherwise)]),
+        )
+
+    def _untyped_graph(self, inputs: Sequence[str], outputs: Sequence[str]) -> onnx.GraphProto:
+        specs = [list(map(helper.make_empty_tensor_value_info, own)) for own in (inputs, outputs)]
+        return helper.make_graph(self.nodes, self._prefix, specs[0], specs[1], self.constants)
 
     def subgraph(
         self,

@@ -8,16 +8,22 @@ placeholder, which is then swapped for the nodes that the layer declared.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 import onnx
 import tensorflow as tf
 
+from tfner.features import Array
 from tfner.layers.onnx_builder import Builder
 
 PLACEHOLDER = "PyFunc"
 OnnxForm = Callable[..., str]  # takes a Builder and the inputs' names, and gives the output's
 
+# For each part that has an int8 form: the inputs that it was given, and its output.
+Samples = dict[OnnxForm, list[Array]]
+
 _forms: ContextVar[dict[bytes, OnnxForm] | None] = ContextVar("forms", default=None)
+_samples: ContextVar[Samples | None] = ContextVar("samples", default=None)
 
 
 def either_form(
@@ -36,6 +42,26 @@ def either_form(
     return tf.ensure_shape(output, shape)
 
 
+def either_precision(
+    in_float: Callable[..., tf.Tensor],
+    in_int8: OnnxForm,
+    inputs: Sequence[tf.Tensor],
+    shape: Sequence[int | None],
+) -> tf.Tensor:
+    """`in_float(*inputs)`, unless an int8 export is under way.
+
+    `in_int8` is a method. It takes its samples, to choose scales by, before the Builder.
+    """
+    samples = _samples.get()
+    if samples is None:
+        return in_float(*inputs)
+    if tf.executing_eagerly():
+        output = in_float(*inputs)
+        samples[in_int8] = [tensor.numpy() for tensor in (*inputs, output)]
+        return output
+    return either_form(in_float, partial(in_int8, samples[in_int8]), inputs, shape)
+
+
 @contextmanager
 def collecting_forms() -> Iterator[dict[bytes, OnnxForm]]:
     forms: dict[bytes, OnnxForm] = {}
@@ -44,6 +70,16 @@ def collecting_forms() -> Iterator[dict[bytes, OnnxForm]]:
         yield forms
     finally:
         _forms.reset(reset)
+
+
+@contextmanager
+def with_samples(samples: Samples) -> Iterator[None]:
+    """An eager call of a network fills `samples`. An export reads them, and takes int8 forms."""
+    reset = _samples.set(samples)
+    try:
+        yield
+    finally:
+        _samples.reset(reset)
 
 
 def replace_placeholders(graph: onnx.GraphProto, forms: dict[bytes, OnnxForm]) -> None:

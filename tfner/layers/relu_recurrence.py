@@ -34,7 +34,7 @@ def _in_onnx(rnn: keras.layers.SimpleRNN, b: Builder, inputs: str, present: str)
     padding = b.Mul(b.Sub(present, np.float32(1)), _SHUT)
     projected = b.Add(b.Add(b.MatMul(inputs, kernel), bias), padding)
     zeros = b.Expand(np.float32(0), b.Shape(projected, start=1))
-    return b.scan(advance, [zeros], [projected], backwards=[int(rnn.go_backwards)])[0]
+    return b.scan(advance, [zeros], [projected], backwards=rnn.go_backwards)[0]
 
 
 def _in_tensorflow(rnn: keras.layers.SimpleRNN, inputs: tf.Tensor, present: tf.Tensor) -> tf.Tensor:

@@ -6,9 +6,12 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from tfner.features import Array
 from tfner.features.classes import CLASS_COUNTS
 from tfner.features.tags import tag_names
-from tfner.layers import CRF, TwistedRNN
+from tfner.layers import CRF, TwistedRNN, twisted_int8
+from tfner.layers.onnx_builder import Builder
+from tfner.layers.onnx_form import either_precision
 from tfner.layers.phrase_vectors import PhraseVectors
 from tfner.layers.token_perceptron import TokenPerceptron
 from tfner.layers.word_encoder import Tensors
@@ -61,7 +64,15 @@ class Twinet(TrainableNetwork[TwinetConfig]):
             extra = self.phrase_part(self.dropout(self.phrases(rows), training=training))
         tokens = self.encoder(vectors, inputs["words"], inputs["classes"], extra)
         tokens = self.dropout(tokens, training=training)
-        return self.projection(self.twisted(tokens, mask=token_mask(inputs), training=training))
+
+        def emissions(tokens: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+            return self.projection(self.twisted(tokens, mask=token_mask(inputs), training=training))
+
+        shape = [None, None, self.projection.units]
+        return either_precision(emissions, self._in_int8, [tokens, inputs["lengths"]], shape)
+
+    def _in_int8(self, samples: list[Array], b: Builder, tokens: str, lengths: str) -> str:
+        return twisted_int8.emissions(self.twisted, self.projection, samples, b, tokens, lengths)
 
     def infer(self, inputs: Tensors) -> Tensors:
         tags, scores = self.crf.decode(self(inputs), token_mask(inputs))

@@ -11,6 +11,7 @@ NEW_WORDS = "new-words.json"
 PARSER_TABLE = "parser-vectors"
 LEXICONS = "lexicons.json"
 RULES = "rules.json"
+NODES = "nodes"  # the stem of the graph that lies between a parser and a tree network
 SINGLE_GRAPH = "tokens-to-tags.onnx"
 SAVED_MODEL = "saved_model.pb"
 CARD, LICENSE, RECIPE = FOR_PEOPLE = ("README.md", "LICENSE.md", "recipe.toml")

@@ -21,8 +21,7 @@ from tfner.layers.onnx_form import Samples, with_samples
 from tfner.models.network import Network
 from tfner.resources import Resources
 
-# Scaling the rows costs more than a small product saves. This is inputs * outputs / their sum.
-_LEAST_PRODUCT = 100
+_LEAST_PRODUCT = 60_000  # weights; in a smaller product, scaling the rows costs what int8 saves
 _LEAST_STORED = 4096  # values; this leaves the CRF's tables exact, unless it has many tags
 _SWAP_RATES = (0, 0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5, 1)
 
@@ -73,7 +72,7 @@ def _quantize(graph: onnx.GraphProto) -> None:
     products = b.nested()
     for node in graph.node:
         kernel = matrices.get(node.input[1]) if node.op_type == "MatMul" else None
-        if kernel is not None and kernel.size / sum(kernel.shape) >= _LEAST_PRODUCT:
+        if kernel is not None and kernel.size >= _LEAST_PRODUCT:
             products.name(_by_rows(products, node.input[0], kernel), node.output[0])
         else:
             products.nodes.append(node)

@@ -68,9 +68,13 @@ class Dense(NamedTuple):
         return cls(weights, scales, np.float32(bias))
 
     def to_floats(self, b: Builder, values: str) -> str:
-        """ONNX Runtime fuses these four into one."""
-        sums = b.Cast(b.MatMulInteger(values, self.weights), to=TensorProto.FLOAT)
-        return b.Add(b.Mul(sums, self.scales), self.bias)
+        """Of `[row, channel]` bytes. ONNX Runtime fuses these four into one integer product."""
+        zeros = np.zeros(len(self.scales), np.int8)
+        return b.Gemm(
+            b.DequantizeLinear(values, np.float32(1), np.uint8(0)),
+            b.DequantizeLinear(self.weights, self.scales, zeros, axis=1),
+            b.DequantizeLinear(np.int32(np.rint(self.bias / self.scales)), self.scales, axis=0),
+        )
 
     def to_relu_bytes(self, b: Builder, values: str, grid: Grid) -> str:
         """`values` end in BIAS_INPUTS. Saturating at 0 is the ReLU."""

@@ -1,6 +1,7 @@
 """The tree layers in ONNX: a Loop over the levels, which gathers their states in a sequence."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 import onnx
@@ -8,7 +9,7 @@ import onnx
 from tfner.features import Array
 from tfner.layers.onnx_builder import Builder
 
-Cell = Callable[[Builder, str, str, Array], tuple[str, str]]  # gives the output and the state
+Cell = Callable[[Builder, str, list[str], Array], tuple[str, str]]  # gives the output and state
 
 
 def sweep(
@@ -20,17 +21,20 @@ def sweep(
     cell: Cell,
     kernel: Array,
     state_size: int,
+    link_count: int,
     bottom_up: bool,
 ) -> str:
     no_node = np.zeros((1, state_size), np.float32)
-    splits = b.Cast(splits, to=onnx.TensorProto.INT64)
+    splits = b.Unsqueeze(b.Cast(splits, to=onnx.TensorProto.INT64), [1])
     count = b.Sub(b.Size(splits), 1)
+    levels = b.Range(b.Sub(count, 1), -1, -1) if bottom_up else b.Range(0, count, 1)
+    edges = [b.Gather(splits, b.Add(levels, offset)) for offset in (0, 1)]
+    columns = [b.Gather(links, column, axis=1) for column in range(link_count)]
 
     body = b.nested()
     step, going, previous, done = (body.fresh() for _ in range(4))
-    level = body.Sub(body.Sub(count, 1), step) if bottom_up else step
-    bounds = [body.Gather(splits, body.Add(level, [offset])) for offset in (0, 1)]
-    linked = body.Gather(previous, body.Slice(links, *bounds))  # [node, k, state]
+    bounds = [body.Gather(edge, step) for edge in edges]
+    linked = [body.Gather(previous, body.Slice(column, *bounds)) for column in columns]
     hidden, states = cell(body, body.Slice(inputs, *bounds), linked, kernel)
     outputs = [
         body.Identity(going),
@@ -43,21 +47,20 @@ def sweep(
     return b.ConcatFromSequence(levels, axis=0)
 
 
-def relu_cell(b: Builder, inputs: str, linked: str, kernel: Array) -> tuple[str, str]:
-    hidden = b.Relu(b.Add(inputs, b.MatMul(b.ReduceSum(linked, [1], keepdims=0), kernel)))
+def relu_cell(b: Builder, inputs: str, linked: list[str], kernel: Array) -> tuple[str, str]:
+    hidden = b.Relu(b.Gemm(reduce(b.Add, linked), kernel, inputs))
     return hidden, hidden
 
 
-def lstm_cell(b: Builder, inputs: str, linked: str, kernel: Array) -> tuple[str, str]:
-    hidden, memory = b.nodes_of("Split", 2, linked, axis=2, num_outputs=2)
+def lstm_cell(b: Builder, inputs: str, linked: list[str], kernel: Array) -> tuple[str, str]:
+    halves = [b.nodes_of("Split", 2, state, axis=1, num_outputs=2) for state in linked]
     shares = b.nodes_of("Split", 4, inputs, axis=1, num_outputs=4)
     kernels = np.split(kernel, 4, axis=1)
-    summed = b.ReduceSum(hidden, [1], keepdims=0)
-    input_gate, output_gate, candidate = (
-        b.Add(shares[i], b.MatMul(summed, kernels[i])) for i in range(3)
-    )
-    forget_gate = b.Sigmoid(b.Add(b.Unsqueeze(shares[3], [1]), b.MatMul(hidden, kernels[3])))
-    kept = b.ReduceSum(b.Mul(forget_gate, memory), [1], keepdims=0)
-    memory = b.Add(b.Mul(b.Sigmoid(input_gate), b.Tanh(candidate)), kept)
+    summed = reduce(b.Add, (hidden for hidden, _ in halves))
+    input_gate, output_gate, candidate = (b.Gemm(summed, kernels[i], shares[i]) for i in range(3))
+    kept = [
+        b.Mul(b.Sigmoid(b.Gemm(hidden, kernels[3], shares[3])), memory) for hidden, memory in halves
+    ]
+    memory = reduce(b.Add, kept, b.Mul(b.Sigmoid(input_gate), b.Tanh(candidate)))
     hidden = b.Mul(b.Sigmoid(output_gate), b.Tanh(memory))
     return hidden, b.Concat(hidden, memory, axis=1)

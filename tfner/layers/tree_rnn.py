@@ -1,5 +1,6 @@
 """Propagation through a batch of trees, a level at a time."""
 
+from functools import partial
 from typing import Any
 
 import keras
@@ -38,15 +39,17 @@ class TreeRNN(keras.layers.Layer):
         self.kernel = self.add_weight(shape, initializer, name="kernel")
 
     def call(self, inputs: list[tf.Tensor]) -> tf.Tensor:
-        return either_form(self._in_tensorflow, self._in_onnx, inputs, [None, self.units])
+        in_onnx = partial(self._in_onnx, inputs[1].shape[1])
+        return either_form(self._in_tensorflow, in_onnx, inputs, [None, self.units])
 
-    def _in_onnx(self, b: Builder, *inputs: str) -> str:
+    def _in_onnx(self, link_count: int, b: Builder, *inputs: str) -> str:
         return tree_onnx.sweep(
             b,
             *inputs,
             cell=self._onnx_cell,
             kernel=self.kernel.numpy(),
             state_size=self._state_parts * self.units,
+            link_count=link_count,
             bottom_up=self.bottom_up,
         )
 

@@ -53,7 +53,12 @@ def emissions(
     ]
     outputs = [layer.output for layer in (firsts[0], seconds[0], firsts[1], seconds[1])]
     grid, values = Grid.joined(*(o.grid for o in outputs)), np.hstack([o.values for o in outputs])
-    last = Dense.fit(*projection.get_weights(), grid, values)
+    # Nothing after the projection evens out its errors, so a second product makes up for them.
+    kernel, bias = projection.get_weights()
+    coarse = Dense.fit(kernel, bias, grid, values)
+    missing = kernel - coarse.weights * coarse.scales / grid.steps[:, None]
+    fine = Dense.fit(missing, 0 * bias, grid, values)
+    coarse = coarse._replace(bias=bias)
 
     lengths = b.Cast(lengths, to=TensorProto.INT64)
     steps = b.Transpose(inputs.grid.quantize(b, tokens), perm=[1, 0, 2])  # [time, batch, units]
@@ -73,7 +78,10 @@ def emissions(
     )
     upper, lower = _recur(b, seconds, [biased(flipped(upper)), biased(lower)])
     states = b.Concat(forward, flipped(upper), backward, lower, axis=2)
-    return b.Transpose(last.to_floats(b, states), perm=[1, 0, 2])
+    rows = b.Flatten(states, axis=2)
+    sums = b.Add(coarse.to_floats(b, rows), fine.to_floats(b, rows))
+    sums = b.Reshape(sums, b.Concat(b.Shape(states, end=2), [len(bias)], axis=0))
+    return b.Transpose(sums, perm=[1, 0, 2])
 
 
 def _recur(b: Builder, layers: list[_Layer], sequences: list[str]) -> list[str]:

@@ -124,28 +124,30 @@ class BRNNCNN(TrainableNetwork[TreeConfig]):
         sentences, starts, ends = tf.unstack(inputs["node_spans"], axis=1)
         length = tf.shape(inputs["words"])[1]
 
-        def pick(table: tf.Tensor, ids: tf.Tensor) -> tf.Tensor:
-            """[node, role, width] from a table of [id - 1, role * width]."""
+        def pick(table: tf.Tensor, ids: tf.Tensor) -> list[tf.Tensor]:
+            """[node, width] for each role, from a table of [id - 1, role * width]."""
             roles = ids.shape[1]
-            rows = tf.pad(tf.reshape(table, [-1, self._width]), [[roles, 0], [0, 0]])
-            return tf.gather(rows, ids * roles + tf.range(roles))
+            rows = tf.reshape(table, [-1, self._width])
+            rows = tf.concat([tf.zeros([roles, self._width], rows.dtype), rows], axis=0)
+            return [tf.gather(rows, ids[:, role] * roles + role) for role in range(roles)]
 
-        tags = pick(_POS_SCALE * tf.cast(self.tag_part, words.dtype), inputs["node_tags"])
-        total = tf.reduce_sum(self.tag_dropout(tags, training=training), axis=1)
-        total += tf.reduce_sum(pick(self.word_part(words), inputs["node_words"]), axis=1)
-        total += self.lexicon_part(tf.cast(inputs["node_lexicon"], words.dtype))
+        parts = pick(_POS_SCALE * tf.cast(self.tag_part, words.dtype), inputs["node_tags"])
+        if training:
+            parts = tf.unstack(self.tag_dropout(tf.stack(parts, axis=1), training=True), axis=1)
+        parts += pick(self.word_part(words), inputs["node_words"])
+        parts.append(self.lexicon_part(tf.cast(inputs["node_lexicon"], words.dtype)))
 
         lengths = inputs["lengths"][:, None]
         shares = tf.cast(tf.range(length) < lengths, words.dtype) / tf.cast(lengths, words.dtype)
         means = tf.reduce_sum(tf.gather(words, inputs["words"]) * shares[..., None], axis=1)
-        total += tf.gather(self.mean_part(means), sentences)
+        parts.append(tf.gather(self.mean_part(means), sentences))
 
         if self.settings.parser_states:
             states = tf.reshape(inputs["states"], [-1, self.state_size])
             table = self.state_part(self.dropout(states, training=training))
             edges = tf.stack([starts + 1, ends], axis=1) + (sentences * length)[:, None]
-            total += tf.reduce_sum(pick(table, edges), axis=1)
-        return total
+            parts += pick(table, edges)
+        return tf.add_n(parts)
 
     def infer(self, inputs: Tensors) -> Tensors:
         return {"probabilities": tf.nn.softmax(tf.cast(self(inputs), tf.float32))}

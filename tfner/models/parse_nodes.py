@@ -125,8 +125,8 @@ class ParseNodes(Network):
         # A slot lies under every gap whose span covers it, apart from itself.
         places = tf.range(2 * tf.size(positions))[:, None]
         covers = (2 * gap_starts[:, None] <= places) & (places < 2 * gap_ends[:, None] - 1)
-        above = tf.cast(covers, tf.float32) * tf.cast(gap_sizes, tf.float32)[:, None]
-        depths = tf.cast(tf.reduce_sum(above, axis=2), tf.int32) - by_slot(zeros, gap_sizes)
+        above = tf.cast(covers, tf.float32) @ tf.cast(gap_sizes, tf.float32)[..., None]
+        depths = tf.cast(above[..., 0], tf.int32) - by_slot(zeros, gap_sizes)
 
         # Its parent is the smaller of the gaps at its edges.
         starts = by_slot(zeros + positions, gap_starts)

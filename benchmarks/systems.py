@@ -11,6 +11,7 @@ Found = list[tuple[int, int, str]]
 
 OURS = ("brnn-cnn-ontonotes", "twinet-ontonotes")
 PEERS = ("en_core_web_sm", "en_core_web_lg", "en_core_web_trf")
+CHINESE = ("twinet-chinese", "zh_core_web_md")
 
 
 class System(NamedTuple):
@@ -19,8 +20,21 @@ class System(NamedTuple):
     model: Any
 
 
+def is_peer(name: str) -> bool:
+    return "_core_web_" in name
+
+
+def language_of(name: str) -> str:
+    if is_peer(name):
+        return name.partition("_")[0]
+    from tfner.storage.config import read_config
+    from tfner.storage.zoo import resolve
+
+    return read_config(resolve(name)).language
+
+
 def load(name: str) -> System:
-    if name in PEERS:
+    if is_peer(name):
         # spaCy imports PyTorch whenever it can, which would slow the start of sm and lg.
         if name == "en_core_web_trf" and (folder := os.environ.get("TRF_PACKAGES")):
             sys.path.append(folder)
@@ -47,7 +61,7 @@ def load(name: str) -> System:
 
 
 def megabytes(name: str) -> float:
-    if name in PEERS:
+    if is_peer(name):
         spec = find_spec(name)
         assert spec and spec.origin
         paths = list(Path(spec.origin).parent.rglob("*"))

@@ -1,4 +1,4 @@
-"""Times one system in a process of its own, for compare.py: NAME CORES, and JSON on stdin."""
+"""Times one system in a process of its own, for speed.py: NAME CORES, and JSON on stdin."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ def main() -> None:
     pin(cores)
     started = time.perf_counter()
     system = load(name)
-    system.tag("Maria Okafor left Lisbon on Friday.")
+    system.tag(work["sentences"].pop())
     cold_start = time.perf_counter() - started
     # One pass, so that no system meets a text twice.
     speed = work["tokens"] / seconds(system.pipe, work["texts"])

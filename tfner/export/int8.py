@@ -22,7 +22,7 @@ from tfner.models.network import Network
 from tfner.resources import Resources
 
 _LEAST_PRODUCT = 60_000  # weights; in a smaller product, scaling the rows costs what int8 saves
-_LEAST_STORED = 4096  # values; this leaves the CRF's tables exact, unless it has many tags
+_LEAST_STORED = 1024  # values
 _SWAP_RATES = (0, 0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5, 1)
 
 
@@ -80,7 +80,7 @@ def _quantize(graph: onnx.GraphProto) -> None:
     looked_up = {node.input[0] for node in products.nodes if node.op_type == "Gather"}
     for tensor in graph.initializer:
         values = matrices.get(tensor.name)
-        if values is None or values.size < _LEAST_STORED or not _fits_float16(values):
+        if values is None or not _is_weights(values):
             b.constants.append(tensor)
         elif tensor.name in used:
             b.name(_stored(b, values, as_bytes=tensor.name in looked_up), tensor.name)
@@ -91,16 +91,19 @@ def _quantize(graph: onnx.GraphProto) -> None:
 
 def _by_rows(b: Builder, inputs: str, kernel: Array) -> str:
     scales = column_scales(kernel)
-    peaks = b.Max(b.ReduceMax(b.Abs(inputs), [-1]), np.float32(1e-20))
-    zero = np.uint8(128)
-    steps = b.QuantizeLinear(b.Mul(inputs, b.Reciprocal(peaks)), np.float32(1 / 127), zero)
-    sums = b.MatMulInteger(steps, round_weights(kernel / scales), zero)
-    return b.Mul(b.Mul(b.Cast(sums, to=TensorProto.FLOAT), scales / 127), peaks)
+    largest = b.ReduceMax(inputs, [-1]), b.Neg(b.ReduceMin(inputs, [-1]))
+    peaks = b.Max(*largest, np.float32(1e-20))
+    grid = np.float32(1 / 127), np.uint8(128)
+    steps = b.QuantizeLinear(b.Mul(inputs, b.Reciprocal(peaks)), *grid)
+    # ONNX Runtime fuses these three into one integer product.
+    weights = round_weights(kernel / scales), scales, np.zeros(len(scales), np.int8)
+    sums = b.MatMul(b.DequantizeLinear(steps, *grid), b.DequantizeLinear(*weights, axis=1))
+    return b.Mul(sums, peaks)
 
 
-def _fits_float16(values: Array) -> bool:
-    sizes = np.abs(values)
-    return bool(sizes.max() < 1e4 and np.median(sizes[sizes > 0]) > 1e-3)
+def _is_weights(values: Array) -> bool:
+    """A CRF's tables are not. They are exponentials, which span many orders of magnitude."""
+    return values.size >= _LEAST_STORED and values.min() < 0 and np.abs(values).max() < 1e4
 
 
 def _stored(b: Builder, values: Array, *, as_bytes: bool) -> str:

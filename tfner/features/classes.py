@@ -4,9 +4,15 @@ The patterns are shared with the exported graphs, so they keep to what RE2 reads
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any
+
+import numpy as np
+
+from tfner.features import Array
+from tfner.text.characters import non_ascii_places
 
 WORD_SEPARATION = "word-separation"  # a character's place in its word
 
@@ -63,18 +69,24 @@ CLASS_COUNTS = {
 }
 
 
+def classify(feature: str, words: Sequence[str]) -> Array:
+    match_ascii, pattern = _matchers(feature)
+    matches = list(map(match_ascii, words))
+    for place in non_ascii_places(words):
+        matches[place] = _unicode_matcher(pattern)(words[place])
+    return np.fromiter(map(attrgetter("lastindex"), matches), np.int32, len(words)) - 1
+
+
 @cache
-def classifier(feature: str) -> Callable[[str], int]:
+def _matchers(feature: str) -> tuple[Callable[[str], Any], str]:
+    """A function for ASCII words, and the pattern for the others."""
     pattern = "|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])
     unicode_pattern = pattern
     # On ASCII, the standard library's engine is faster, and quicker to load.
     for name, members in _ASCII_MEMBERS.items():
         pattern = pattern.replace(rf"\p{{{name}}}", f"[{members}]")
         pattern = pattern.replace(rf"\P{{{name}}}", f"[^{members}]")
-    match_ascii: Callable[[str], Any] = re.compile(pattern).fullmatch
-    return lambda word: (
-        (match_ascii if word.isascii() else _unicode_matcher(unicode_pattern))(word).lastindex - 1
-    )
+    return re.compile(pattern).fullmatch, unicode_pattern
 
 
 @cache

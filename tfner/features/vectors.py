@@ -48,4 +48,6 @@ class WordTable:
         return np.array([row(key) or row(strip_accents(key), 0) for key in keys], np.int32)
 
     def vectors(self, rows: Array) -> Array:
-        return self.values[rows] * self.scales[rows, None]
+        vectors = self.values.take(rows, axis=0).astype(np.float32)
+        vectors *= self.scales.take(rows)[:, None]
+        return vectors

@@ -1,7 +1,8 @@
 """Sentences to arrays. Work on a word is done once for each distinct word of the batch."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -25,10 +26,10 @@ class WordBatch(NamedTuple):
 
 def word_batch(sentences: Sequence[Sequence[str]], language: Language, feature: str) -> WordBatch:
     tokens = list(chain.from_iterable(sentences))
-    places = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
+    places: dict[str, int] = defaultdict(count().__next__)
     words = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
-    lengths = np.array([len(sentence) for sentence in sentences], np.int32)
-    distinct = list(map(language.spelling, places))
+    lengths = np.array(list(map(len, sentences)), np.int32)
+    distinct = language.spellings(list(places))
     classes = language.word_classes(feature, distinct, words, lengths)
     arrays = {"words": pad(words, lengths), "classes": pad(classes, lengths), "lengths": lengths}
     return WordBatch(arrays, distinct)
@@ -36,6 +37,8 @@ def word_batch(sentences: Sequence[Sequence[str]], language: Language, feature: 
 
 def pad(flat: Array | Sequence[int], lengths: Array, filler: int = 0) -> Array:
     """Lays values, one a token, out as [sentence, token]."""
+    if len(lengths) == 1:
+        return np.array(flat, np.int32)[None]
     present = np.arange(lengths.max()) < lengths[:, None]
     padded = np.full(present.shape, filler, np.int32)
     padded[present] = flat

@@ -78,6 +78,9 @@ class Language(ABC):
     ) -> Array:
         """A class for each token of a batch. `words` has each token's place in `spellings`."""
 
+    def spellings(self, tokens: Sequence[str]) -> list[str]:
+        return list(map(self.spelling, tokens))
+
     def key(self, token: str) -> str:
         """What a token is looked up by, in a word table or a lexicon."""
         return self.spelling(token).lower()

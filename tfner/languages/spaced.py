@@ -12,10 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from tfner.features import Array
-from tfner.features.classes import CLASS_PATTERNS, classifier
+from tfner.features.classes import CLASS_PATTERNS, classify
 from tfner.languages.base import BLOCK_TOKENS, Block, Language
 from tfner.text import characters
 from tfner.text.layout import Layout
@@ -70,10 +68,13 @@ class SpacedLanguage(Language):
     def spelling(self, token: str) -> str:
         return characters.normalize(token)
 
+    def spellings(self, tokens: Sequence[str]) -> list[str]:
+        return characters.normalize_all(tokens)
+
     def word_classes(
         self, feature: str, spellings: Sequence[str], words: Array, lengths: Array
     ) -> Array:
-        return np.fromiter(map(classifier(feature), spellings), np.int32)[words]
+        return classify(feature, spellings)[words]
 
     def set_layout(self, layout: Layout) -> None:
         self.layout = layout

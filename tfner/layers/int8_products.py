@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from onnx import TensorProto
 
 from tfner.features import Array
 from tfner.layers.onnx_builder import Builder
@@ -14,7 +13,7 @@ LARGEST_PAIR = 128
 # Constant inputs that carry a bias, since ONNX's product of bytes takes none.
 BIAS_INPUTS = np.uint8([255, 0, 255, 0, 255, 0, 1, 0])
 _LARGEST_BIAS = 80_000  # in steps of a weight; safely under what those can carry
-_HEADROOM = 1.15  # over the largest value in the samples
+_HEADROOM = 1.2  # over the largest value in the samples
 _DAMPING = 0.03  # how little the samples' correlations are trusted
 
 
@@ -29,7 +28,7 @@ class Grid(NamedTuple):
         """For `[sample, channel]` values that are never negative."""
         peaks = samples.max(axis=0)
         # A channel that the samples seldom wake may rise as high as any other.
-        peaks = np.maximum(peaks, max(0.6 * np.median(peaks), 1e-6))
+        peaks = np.maximum(peaks, max(0.9 * np.median(peaks), 1e-6))
         return cls(np.float32(_HEADROOM * peaks / 255), np.zeros(len(peaks), np.float32))
 
     @classmethod

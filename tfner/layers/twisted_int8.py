@@ -15,6 +15,9 @@ from tfner.layers.int8_products import BIAS_INPUTS, Dense, Grid
 from tfner.layers.onnx_builder import Builder
 from tfner.layers.twisted import TwistedRNN
 
+# The first RNNs' errors reach every layer. Reading their state twice adds a bit to its weights.
+_FIRST_STATE_COPIES = 2
+
 
 class _Signal(NamedTuple):
     """One layer's output over the samples, [token, units], and the grid that suits it."""
@@ -30,6 +33,7 @@ class _Signal(NamedTuple):
 class _Layer(NamedTuple):
     dense: Dense
     output: _Signal
+    state_copies: int = 0
 
     def apply(self, b: Builder, values: str) -> str:
         return self.dense.to_relu_bytes(b, values, self.output.grid)
@@ -45,10 +49,10 @@ def emissions(
 ) -> str:
     present = np.arange(samples[0].shape[1]) < samples[1][:, None]
     inputs = _Signal.of(samples[0][present])
-    firsts = [_fit_rnn(rnn, inputs, present) for rnn in block.rnns[::2]]
+    firsts = [_fit_rnn(rnn, inputs, present, _FIRST_STATE_COPIES) for rnn in block.rnns[::2]]
     middles = list(map(_fit_perceptron, block.perceptrons, (own.output for own in firsts)))
     seconds = [
-        _fit_rnn(rnn, middle.output, present)
+        _fit_rnn(rnn, middle.output, present, 1)
         for rnn, middle in zip(block.rnns[1::2], middles, strict=True)
     ]
     outputs = [layer.output for layer in (firsts[0], seconds[0], firsts[1], seconds[1])]
@@ -90,13 +94,13 @@ def _recur(b: Builder, layers: list[_Layer], sequences: list[str]) -> list[str]:
     def advance(body: Builder, *inputs: str) -> list[str]:
         states = [layer.apply(body, joined) for layer, joined in zip(layers, inputs, strict=False)]
         pairs = zip(states, inputs[len(layers) :], strict=True)
-        return [*(body.Concat(*pair, axis=1) for pair in pairs), *states]
+        return [*(body.Concat(*[state] * copies, step, axis=1) for state, step in pairs), *states]
 
     def following(steps: str) -> str:
         return b.Concat(b.Slice(steps, [1], [1 << 31]), b.Slice(steps, [0], [1]), axis=0)
 
-    units = layers[0].output.values.shape[1]
-    starts = [b.Pad(b.Gather(steps, 0), [0, units, 0, 0]) for steps in sequences]
+    units, copies = layers[0].output.values.shape[1], layers[0].state_copies
+    starts = [b.Pad(b.Gather(steps, 0), [0, copies * units, 0, 0]) for steps in sequences]
     return b.scan(advance, starts, [following(steps) for steps in sequences])
 
 
@@ -106,7 +110,7 @@ def _fit_perceptron(layer: keras.layers.Dense, inputs: _Signal) -> _Layer:
     return _Layer(Dense.fit(kernel, bias, inputs.grid, inputs.values), output)
 
 
-def _fit_rnn(rnn: keras.layers.SimpleRNN, inputs: _Signal, present: Array) -> _Layer:
+def _fit_rnn(rnn: keras.layers.SimpleRNN, inputs: _Signal, present: Array, copies: int) -> _Layer:
     kernel, recurrent, bias = rnn.get_weights()
     before, after, projected = np.zeros((3, *present.shape, rnn.units), np.float32)
     projected[present] = inputs.values @ kernel + bias
@@ -116,8 +120,7 @@ def _fit_rnn(rnn: keras.layers.SimpleRNN, inputs: _Signal, present: Array) -> _L
         state = np.maximum(projected[:, time] + state @ recurrent, 0) * present[:, time, None]
         after[:, time] = state
     output = _Signal.of(after[present])
-    grid, values = (
-        Grid.joined(output.grid, inputs.grid),
-        np.hstack([before[present], inputs.values]),
-    )
-    return _Layer(Dense.fit(np.vstack([recurrent, kernel]), bias, grid, values), output)
+    grid = Grid.joined(*[output.grid] * copies, inputs.grid)
+    values = np.hstack([*[before[present]] * copies, inputs.values])
+    kernel = np.vstack([*[recurrent / copies] * copies, kernel])
+    return _Layer(Dense.fit(kernel, bias, grid, values), output, copies)

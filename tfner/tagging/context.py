@@ -21,9 +21,7 @@ SCORE_DIGITS = 4
 _PLACES = frozenset(("GPE", "LOC", "FAC"))
 
 _UNMARKED = 0.4  # the vote of a place where the model marked nothing
-_CONTESTED = (
-    8.0  # the most that is lent, in a document with both Henry Ford and Ford Motor
-)
+_CONTESTED = 8.0  # the most that is lent, in a document with both Henry Ford and Ford Motor
 _DEFINED_TERM = 100.0  # what (the "Company") multiplies the odds of no entity by
 # A model reports one label for a span, so these stand in for the probabilities of the others.
 _RIVAL_SHARE, _LEAST_DOUBT, _MISSED_ODDS = 0.5, 0.02, 0.25

@@ -48,6 +48,7 @@ def workload(data: Path, language: str, step: int = 1) -> dict[str, Any]:
     return {
         "texts": [sentence.text for sentence in sentences],
         "tokens": sum(len(sentence.tokens) for sentence in sentences),
+        "warm_up": [sentence.text for sentence in others if len(sentence.tokens) > 20][:100],
         "sentences": [sentence.text for sentence in others if len(sentence.tokens) == 20],
     }
 

@@ -23,6 +23,7 @@ def main() -> None:
     system = load(name)
     system.tag(work["sentences"].pop())
     cold_start = time.perf_counter() - started
+    system.pipe(work["warm_up"])  # the first long stream pays for imports, whatever its length
     # One pass, so that no system meets a text twice.
     speed = work["tokens"] / seconds(system.pipe, work["texts"])
     latency = median(seconds(system.tag, text) for text in work["sentences"])

@@ -14,7 +14,9 @@ from tfner.features.nodes import node_batch, node_table
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
 from tfner.models import BRNNCNN, Twinet
+from tfner.resources import Resources, onnx_runs
 from tfner.settings import TreeConfig
+from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
 from tfner.trees.binary import binarize
 
@@ -110,6 +112,18 @@ def test_models_save_and_load_with_keras(model, tmp_path):
         np.testing.assert_array_equal(
             keras.saving.load_model(tmp_path / "model.keras")(own), output
         )
+
+
+def test_graphs_and_python_find_the_same_entities():
+    folder = resolve("brnn-cnn-ontonotes")
+    resources = Resources.read(folder)
+    runs, sentences = onnx_runs(folder, resources.config), get_language("en").sample_tokens()
+    by_graphs, in_python = (
+        resources.predictor(own).predict(sentences, [None] * len(sentences))
+        for own in (runs, {stem: runs[stem] for stem in runs.keys() - {"nodes"}})
+    )
+    assert "nodes" in runs and any(found.spans for found in by_graphs)
+    assert by_graphs == in_python
 
 
 def test_ancestors_win():

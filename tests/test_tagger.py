@@ -20,10 +20,10 @@ english = pytest.mark.parametrize("name", ENGLISH)
 every_model = pytest.mark.parametrize("name", ZOO_MODELS)
 
 
-def assert_alike(ours, theirs):
+def assert_alike(ours, theirs, tolerance=2e-4):
     assert list(map(spans, ours)) == list(map(spans, theirs))
     scores = [[entity.score for d in side for entity in d.entities] for side in (ours, theirs)]
-    assert scores[0] == pytest.approx(scores[1], abs=2e-4)
+    assert scores[0] == pytest.approx(scores[1], abs=tolerance)
 
 
 @english
@@ -144,7 +144,7 @@ def test_batch_threads_and_keras_all_equal_single(zoo, name):
         assert list(pool.map(tfner.load(name), texts)) == single
     in_keras = tfner.load(name, backend="keras")
     assert in_keras.model.count_params() > 100_000
-    assert_alike(list(in_keras.pipe(texts)), single)
+    assert_alike(list(in_keras.pipe(texts)), single, 0.05)  # the zoo's graphs are int8
 
 
 def test_given_trees_are_used(zoo):

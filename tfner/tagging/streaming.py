@@ -1,7 +1,9 @@
 """Runs a stream of documents through a predictor, a window of sentences at a time."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -36,8 +38,8 @@ def predict_stream(
         is_short = sum(len(piece.offsets) for piece in first[0]) < BATCH_TOKENS
         threads = 1 if is_short and len(first[0]) < _FEW_PIECES else _usable_cpus()
     # A pool for each call keeps the tagger free of state, and safe to use after a fork.
-    with ThreadPoolExecutor(threads) as pool:
-        each: Callable[..., Any] = pool.map if threads > 1 else map
+    with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
+        each: Callable[..., Any] = pool.map if pool else map
         running: Iterator[tuple[Piece, Prediction]] = iter(())
         for window, error in chain([first], windows):
             tokens = [p.words or [p.text[start:end] for start, end in p.offsets] for p in window]
@@ -57,6 +59,8 @@ def predict_stream(
 
 @cache
 def _usable_cpus() -> int:
+    if hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) == 1:
+        return 1
     from joblib import cpu_count  # slow to import, so a short text does without
 
     return int(cpu_count())

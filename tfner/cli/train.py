@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, default=Path(), metavar="DIR", help="where the recipe's paths start")
     add("--keep-labels", action="store_true", help="with --from, add to the model's labels")
     add("--language", metavar="CODE", help="such as en, zh or es (by the script: en or zh)")
+    add("--encoder", metavar="NAME", help="a BERT-family model's Hub name or folder")
     add("--epochs", type=int, help="in place of the recipe's")
     add("--seed", type=int, help="in place of the recipe's")
     add("--resume", action="store_true", help="go on from the last checkpoint")
@@ -52,12 +53,14 @@ def run(options: argparse.Namespace) -> None:
     def given(*keys: str) -> dict[str, object]:
         return {key: value for key in keys if (value := getattr(options, key)) is not None}
 
+    if options.encoder and Path(options.encoder).is_dir():
+        options.encoder = os.path.abspath(options.encoder)
     job = plan(
         recipe_path=options.recipe,
         base=options.base,
         train=[source(path) for path in options.train],
         dev=source(options.dev) if options.dev else None,
-        keys=given("language"),
+        keys=given("language", "encoder"),
         training=given("epochs", "seed"),
         data=options.data,
         output=options.output,

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from huggingface_hub import EvalResult, ModelCardData
 
+from tfner.encoders import get_encoder
 from tfner.pictures.labels import meaning
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
@@ -34,6 +35,7 @@ def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str =
         _plain(config.terms),
         f"It finds named entities in {_plain(config.text_rules.name)} with "
         f"{config.architecture.summary}.",
+        _plain(get_encoder(config.network.encoder.kind).describe(config.network)),
         _PARSER_STATES if getattr(config.network, "parser_states", False) else "",
         "## Usage",
         "With the tfner package installed:",

@@ -9,6 +9,8 @@ Tensors = dict[str, tf.Tensor]
 class WordEncoder(keras.layers.Layer):
     """Maps a batch's arrays to `[word, size]`: the rows that the array `words` points to."""
 
+    learning_rate: float | None = None  # the default for pretrained weights, which need their own
+
     def input_specs(self) -> list[tf.TensorSpec]:
         """The named arrays that it reads, which its preprocessor makes."""
         raise NotImplementedError

@@ -60,7 +60,13 @@ class TrainableNetwork(Network, Generic[C]):
             spec.name: tf.zeros([size or 1 for size in spec.shape], spec.dtype)
             for spec in self.input_specs()
         }
-        return zeros | {"lengths": tf.constant([1])}
+        return zeros | {name: tf.constant([1]) for name in zeros if name.endswith("lengths")}
+
+    def assign_encoder(self, arrays: Mapping[str, Any]) -> None:
+        """Sets pretrained weights, which are named as within the encoder."""
+        named = self.named_weights()
+        for name, values in arrays.items():
+            named[f"{self.word_encoder.name}/{name}"].assign(values)
 
     def loss_sum(self, targets: Tensors, outputs: Any) -> tf.Tensor:
         """The loss of what `call` gave, summed over the batch. A target of -1 is ignored."""

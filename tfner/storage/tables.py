@@ -16,13 +16,13 @@ def read_table(folder: Folder, prefix: str = "") -> WordTable:
     with folder.reading(prefix + names.WORDS) as content:
         # Git for Windows may have changed the line ends.
         words = content.replace(b"\r\n", b"\n").decode("utf-8", "surrogatepass").split("\n")
-    values, scales = (_read_array(folder, prefix + name) for name in (names.VECTORS, names.SCALES))
+    values, scales = (read_array(folder, prefix + name) for name in (names.VECTORS, names.SCALES))
     if not len(words) == len(values) == len(scales):
         raise TfnerError(f"In {folder.path}, one of {', '.join(names.TABLE)} is cut short")
     return WordTable(words, values, scales)
 
 
-def _read_array(folder: Folder, name: str) -> Array:
+def read_array(folder: Folder, name: str) -> Array:
     # A mapped file is shared between processes, but Windows cannot replace it. The zoo's never are.
     if folder.path.parent == names.ZOO:
         with folder.locating(name) as path:

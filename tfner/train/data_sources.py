@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tfner.encoders.pretrained import Pretrained
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.errors import TfnerError
 from tfner.features.phrases import PhraseTable, build_phrase_table
@@ -41,6 +42,12 @@ class Finder:
             f"{name} does not exist in {' or '.join(map(str, self.folders))}. "
             "Name the folder that holds the data with --data"
         )
+
+    def pretrained(self, name: str) -> Pretrained:
+        """A folder comes before a Hub model of the same name."""
+        is_folder = any((folder / name).is_dir() for folder in self.folders)
+        is_path = is_folder or name.startswith((".", "~")) or os.path.isabs(name)
+        return Pretrained(self.find(name) if is_path else name)
 
     def table(self, recipe: Recipe[Any], language: Language) -> WordTable:
         name = recipe.vectors or language.zoo_vectors

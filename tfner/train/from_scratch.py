@@ -1,10 +1,12 @@
 """Trains a new model from a recipe."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from tfner.encoders import start_encoder
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor
@@ -24,6 +26,16 @@ from tfner.train.trainer import Trained, Trainer
 from tfner.train.vocabulary import missing_words, read_lexicon, training_words_first
 
 
+class _Words(NamedTuple):
+    """How a new network reads words, and the first weights that come with that."""
+
+    preprocessor: Preprocessor
+    settings: dict[str, Any]
+    origins: list[Mapping[str, Any]]
+    initialize: Callable[[Any], None] | None
+    new_words: int = 0
+
+
 class _ChosenParser(NamedTuple):
     network: Parser
     preprocessor: Preprocessor
@@ -37,17 +49,12 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     lexicon_paths = [finder.find(name) for name in recipe.lexicons]
     has_parser = _needs_parser(recipe)
     data = finder.tagger_data(recipe, language)
-    vectors = finder.table(recipe, language)
-    new_words = missing_words(vectors, data.examples, language, recipe.new_words)
-    vectors = vectors.with_new_words(new_words)
-    preprocessor, settings = _fit_table(vectors, recipe.network, data, language)
+    words = (_from_encoder if recipe.encoder else _from_vectors)(recipe, finder, data)
+    preprocessor = words.preprocessor
     lexicon = read_lexicon(lexicon_paths, data.examples, language)
-    parser = _get_parser(recipe, finder, trainer, vectors) if has_parser else None
+    parser = _get_parser(recipe, finder, trainer, data) if has_parser else None
     labels = tuple(labels_of(data.examples))
     sizes: dict[str, Any] = {"labels": labels, "vector_size": preprocessor.size}
-    phrases = finder.phrases(recipe.phrase_vectors, preprocessor) if recipe.phrase_vectors else None
-    if phrases:
-        sizes["phrase_sizes"] = tuple(phrases.sizes)
     if recipe.architecture.has_trees:
         data = data if parser else data.with_trees_only()
         sizes |= _tree_sizes(data, parser)
@@ -64,11 +71,11 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         terms=joined_terms(recipe.terms, parser.terms if parser else ""),
         sources=tuple(sources.values()),
         shared_vectors="glove-english" if recipe.share_vectors else "",
-        new_words=len(new_words) if recipe.share_vectors else 0,
+        new_words=words.new_words if recipe.share_vectors else 0,
         trains_all_words=recipe.network.trainable_words < 0,
         stand_ins=data.stand_ins,
         parser_vectors=not shares_table,
-        network=recipe.architecture.config(**sizes, **structs.asdict(settings)),
+        network=recipe.architecture.config(**sizes, **words.settings),
         parser=parser.network.settings if parser else None,
     )
     for_parser = parser.preprocessor if parser and not shares_table else preprocessor
@@ -79,11 +86,38 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         job.sized_to(data.tokens),
         data,
         networks.get("parser"),
-        [phrases._asdict()] if phrases else [],
-        (lambda network: network.phrases.fill(phrases)) if phrases else None,
+        words.origins,
+        words.initialize,
     )
     results = dev_results(scores, recipe.dev) + (parser.results if parser else ())
     return Trained(resources.with_config(results=results), networks)
+
+
+def _from_encoder(recipe: Recipe[Any], finder: Finder, data: Data) -> _Words:
+    model, language = finder.pretrained(recipe.encoder), get_language(recipe.language)
+    preprocessor, config, weights = start_encoder(model, recipe.encoder_layers, language)
+    settings = structs.asdict(recipe.network) | {"encoder": config}
+    return _Words(preprocessor, settings, [weights], lambda net: net.assign_encoder(weights))
+
+
+def _from_vectors(recipe: Recipe[Any], finder: Finder, data: Data) -> _Words:
+    table, new_words = _table(recipe, finder, data)
+    preprocessor, network = _fit_table(table, recipe.network, data, get_language(recipe.language))
+    settings = structs.asdict(network)
+    if not recipe.phrase_vectors:
+        return _Words(preprocessor, settings, [], None, new_words)
+    phrases = finder.phrases(recipe.phrase_vectors, preprocessor)
+    settings["phrase_sizes"] = tuple(phrases.sizes)
+    origins = [phrases._asdict()]
+    return _Words(preprocessor, settings, origins, lambda net: net.phrases.fill(phrases), new_words)
+
+
+def _table(recipe: Recipe[Any], finder: Finder, data: Data) -> tuple[WordTable, int]:
+    """The recipe's vectors, and the number of training words that were added to them."""
+    language = get_language(recipe.language)
+    table = finder.table(recipe, language)
+    new_words = missing_words(table, data.examples, language, recipe.new_words)
+    return table.with_new_words(new_words), len(new_words)
 
 
 def _fit_table(
@@ -102,7 +136,7 @@ def _needs_parser(recipe: Recipe[Any]) -> bool:
 
 
 def _get_parser(
-    recipe: Recipe[Any], finder: Finder, trainer: Trainer, vectors: WordTable
+    recipe: Recipe[Any], finder: Finder, trainer: Trainer, tagger_data: Data
 ) -> _ChosenParser:
     wanted, language = (
         recipe.parser or ParserRecipe(model=DEFAULT_MODEL),
@@ -112,6 +146,7 @@ def _get_parser(
         is_name = wanted.model in zoo_names() or wanted.model.startswith("hf://")
         return _take_parser(resolve(wanted.model if is_name else finder.find(wanted.model)))
     data = finder.data(wanted.train, wanted.dev, language, with_trees=True)
+    vectors, _ = _table(recipe, finder, tagger_data)
     preprocessor, settings = _fit_table(vectors, wanted.network, data, language)
     network, scores = trainer.train_parser(settings, wanted.training, data, preprocessor)
     results = dev_results(scores, wanted.dev)

@@ -14,6 +14,7 @@ from tfner.architectures import TWINET
 from tfner.corpus.reading import read_corpus
 from tfner.errors import TfnerError
 from tfner.languages import get_language, language_of_script
+from tfner.settings import WORD_VECTORS
 from tfner.storage.config import read_config
 from tfner.storage.zoo import resolve
 from tfner.text.scripts import main_script
@@ -23,7 +24,8 @@ from tfner.validation import parse
 # With no epochs given, a run is sized to its data; see `sized_to`.
 _QUICK = {"learning_rate": 2e-3, "word_dropout": 0.05}
 _STEPS, _EPOCHS = 600, 12
-_INHERITED_KEYS = ("network", "parser", "vectors", "phrase_vectors", "lexicons")
+_ENCODER_EPOCHS = 3
+_INHERITED_KEYS = ("network", "parser", "encoder", "vectors", "phrase_vectors", "lexicons")
 _log = logging.getLogger(__name__)
 
 
@@ -37,13 +39,25 @@ class Job:
     output: Path
     keep_labels: bool
 
+    @property
+    def has_encoder(self) -> bool:
+        """Whether the network reads a pretrained encoder, and not word vectors."""
+        if self.base:
+            return bool(read_config(self.base).network.encoder.kind != WORD_VECTORS)
+        return bool(self.recipe.encoder)
+
     def sized_to(self, tokens: int) -> Training:
         """Small data gets small batches and more epochs, so that it still makes enough steps."""
         training = self.recipe.training
         if self.recipe_path and not self.base:
             return training
-        batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
-        epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
+        if self.has_encoder and training.encoder_learning_rate != 0:
+            # It learns in a few passes, and each step must be worth updating all its weights.
+            batch = min(max(tokens * _ENCODER_EPOCHS // _STEPS, 200), 1000)
+            epochs = min(max(round(_STEPS * batch / tokens), _ENCODER_EPOCHS), 20)
+        else:
+            batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
+            epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
         sized = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
         unset = sized.keys() - self.typed["training"].keys()
         return structs.replace(training, **{key: sized[key] for key in unset})
@@ -80,6 +94,8 @@ def plan(
     typed = typed | keys | {"training": typed.get("training", {}) | training}
     if folder:
         _check_fits_base(recipe, typed, folder, keep_labels)
+    elif "language" not in typed and not (recipe_path and recipe.vectors):
+        _warn_of_assumed_language(recipe)
     recipe = structs.replace(
         recipe,
         train=tuple(train) or recipe.train,
@@ -93,19 +109,21 @@ def plan(
     assert output
     folders = [data, *([recipe_path.parent] if recipe_path else [])]
     output = Path(os.path.realpath(output))
-    return Job(recipe, recipe_path, typed, folder, folders, output, keep_labels)
+    job = Job(recipe, recipe_path, typed, folder, folders, output, keep_labels)
+    if recipe.training.encoder_learning_rate is not None and not job.has_encoder:
+        raise TfnerError("training.encoder_learning_rate needs a model with an encoder")
+    return job
 
 
 def _assume_language(path: Path, source: Source) -> str:
     text = " ".join(sentence.text for sentence in read_corpus(path, source.read_options)[:200])
-    language = language_of_script(main_script(text))
-    _log.warning(
-        "Taking the data for %s, and starting from %s vectors. For another language, "
-        "pass --language CODE",
-        language.name,
-        language.name,
-    )
-    return language.code
+    return language_of_script(main_script(text)).code
+
+
+def _warn_of_assumed_language(recipe: Recipe[Any]) -> None:
+    name = get_language(recipe.language).name
+    vectors = "" if recipe.encoder else f", and starting from {name} vectors"
+    _log.warning(f"Taking the data for {name}{vectors}. For another language, pass --language CODE")
 
 
 def _check_fits_base(recipe: Recipe[Any], typed: Table, base: Path, keep_labels: bool) -> None:

@@ -51,6 +51,7 @@ class Training(Record, frozen=True, kw_only=True):
     patience: Count = 0
     batch_tokens: Size = 1000
     learning_rate: Positive = 1.5e-3
+    encoder_learning_rate: NonNegative | None = None  # by default, the encoder's own; 0 freezes it
     weight_decay: NonNegative = 0.01
     clip_norm: Positive = 1.0
     word_dropout: Rate = 0.0
@@ -76,6 +77,8 @@ class Recipe(Record, Generic[S], frozen=True, kw_only=True):
     language: str
     description: str = ""
     terms: str = ""  # of the weights
+    encoder: str = ""  # a pretrained model's folder or Hub name, in place of word vectors
+    encoder_layers: Count = 0  # 0: all
     vectors: str = ""
     vector_words: str = ""  # SENNA keeps its words in a file of their own
     share_vectors: bool = False  # refer to the zoo's table, and do not copy it
@@ -116,6 +119,7 @@ def parse_recipe(table: Table) -> Recipe[Any]:
 
 def _check(recipe: Recipe[Any], language: Language) -> None:
     architecture = recipe.architecture
+    _check_encoder_keys(recipe)
     if recipe.phrase_vectors and not (
         architecture.reads_phrases and WORD_SEPARATION in language.features
     ):
@@ -129,6 +133,23 @@ def _check(recipe: Recipe[Any], language: Language) -> None:
         raise TfnerError(f"network.feature {recipe.network.feature} is not for {language.name}")
     elif recipe.parser or recipe.lexicons:
         raise TfnerError(f"{architecture.name} takes no parser and no lexicons")
+
+
+def _check_encoder_keys(recipe: Recipe[Any]) -> None:
+    if not recipe.encoder:
+        if recipe.encoder_layers:
+            raise TfnerError("encoder_layers needs encoder")
+        return
+    keys = {
+        "phrase_vectors": recipe.phrase_vectors,
+        "share_vectors": recipe.share_vectors,
+        "network.trainable_words": recipe.network.trainable_words > 0,
+        "network.trainable_rank": recipe.network.trainable_rank,
+    }
+    if not (recipe.parser and recipe.parser.train):  # a parser always reads word vectors
+        keys |= {"vectors": recipe.vectors, "new_words": recipe.new_words}
+    if unread := [key for key, value in keys.items() if value]:
+        raise TfnerError(f"An encoder takes the place of word vectors. Remove {', '.join(unread)}")
 
 
 def _check_tree_keys(recipe: Recipe[TreeSettings], language: Language) -> None:

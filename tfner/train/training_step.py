@@ -29,10 +29,13 @@ class TrainingStep:
         self._training = training
         self._strategy = strategy
         named = network.named_weights()
-        self._weights = [weight for _, weight in sorted(named.items()) if weight.trainable]
+        groups = _by_learning_rate(network, training)
+        self._weights = [weight for _, weights in groups for weight in weights]
+        self._optimizers = []
         with strategy.scope():
-            self._optimizer = _optimizer(training, total)
-            self._optimizer.build(self._weights)
+            for rate, weights in groups:
+                self._optimizers.append((_optimizer(training, rate, total), weights))
+                self._optimizers[-1][0].build(weights)
             # Each replica adds to its own copy, so no step returns anything to the host.
             self._loss = tf.Variable(
                 0.0,
@@ -40,9 +43,10 @@ class TrainingStep:
                 synchronization=tf.VariableSynchronization.ON_READ,
                 aggregation=tf.VariableAggregation.SUM,
             )
+        states = (value for optimizer, _ in self._optimizers for value in optimizer.variables)
         self.variables: dict[str, Any] = {
             **{f"weights/{name}": weight for name, weight in named.items()},
-            **{f"optimizer/{n}": value for n, value in enumerate(self._optimizer.variables)},
+            **{f"optimizer/{n}": value for n, value in enumerate(states)},
             **{f"seeds/{n}": value for n, value in enumerate(network.non_trainable_variables)},
         }
 
@@ -57,7 +61,8 @@ class TrainingStep:
         return loss
 
     def _on_replica(self, batch: Tensors) -> None:
-        optimizer, training = self._optimizer, self._training
+        # Clipping spreads an overflow to every gradient, so all optimizers keep one loss scale.
+        (optimizer, _), training = self._optimizers[0], self._training
         with tf.GradientTape() as tape:
             outputs = self._model(batch, training=True)
             # A fixed divisor gives every token the same weight, however a batch is split.
@@ -69,15 +74,33 @@ class TrainingStep:
         summed = tf.distribute.get_replica_context().all_reduce("sum", dense)
         clipped, _ = tf.clip_by_global_norm(summed, optimizer.scale_loss(training.clip_norm))
         replicas = self._strategy.num_replicas_in_sync
-        optimizer.apply([gradient / replicas for gradient in clipped], self._weights)
+        shares = iter(clipped if replicas == 1 else [gradient / replicas for gradient in clipped])
+        for optimizer, weights in self._optimizers:
+            optimizer.apply([next(shares) for _ in weights], weights)
         self._loss.assign_add(loss)
 
 
-def _optimizer(training: Training, total: int) -> keras.Optimizer:
+def _by_learning_rate(
+    network: TrainableNetwork[Any], training: Training
+) -> list[tuple[float, list[keras.Variable]]]:
+    """The weights to train. A pretrained encoder's have a rate of their own, which may be 0."""
+    weights = [weight for _, weight in sorted(network.named_weights().items()) if weight.trainable]
+    encoder, rate = network.word_encoder, training.encoder_learning_rate
+    if encoder.learning_rate is None:
+        return [(training.learning_rate, weights)]
+    pretrained = set(map(id, encoder.weights))
+    groups = [
+        (training.learning_rate, [w for w in weights if id(w) not in pretrained]),
+        (encoder.learning_rate if rate is None else rate, encoder.trainable_weights),
+    ]
+    return [group for group in groups if all(group)]
+
+
+def _optimizer(training: Training, rate: float, total: int) -> keras.Optimizer:
     def learning_rate() -> tf.Tensor:
         done = tf.cast(adam.iterations, tf.float32)
         share = tf.minimum((done + 1) / (_WARM_UP * total), (1 - done / total) / (1 - _WARM_UP))
-        return training.learning_rate * tf.minimum(share, 1.0)
+        return rate * tf.minimum(share, 1.0)
 
     adam = keras.optimizers.Adam(learning_rate, weight_decay=training.weight_decay or None)
     is_scaled = training.precision == "mixed_float16"

@@ -17,6 +17,7 @@ ENCODERS = {
     WORD_VECTORS: "tfner.encoders.word_vectors:ENCODER",
     "bert": "tfner.encoders.bert:ENCODER",
 }
+MOST_WEIGHTS = 480_000_000  # in float32, and with room for the rest, within ONNX's limit of 2 GB
 
 
 class Start(NamedTuple):

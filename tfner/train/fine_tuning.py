@@ -12,6 +12,7 @@ from msgspec import structs
 
 from tfner.architectures.prediction import Predictor
 from tfner.corpus.scoring import score, score_labels
+from tfner.encoders import MOST_WEIGHTS
 from tfner.errors import TfnerError
 from tfner.languages import get_language
 from tfner.models.added_labels import AddedLabels
@@ -56,6 +57,8 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
     origins = [start.weight_arrays()]
     if job.keep_labels:
+        if sum(network.count_params() for network in (*kept, start)) > MOST_WEIGHTS:
+            raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
         _warn_of_rivals(matches, all_labels[len(old.config.labels) :])
         if trainer.resumes_format_1():
             start = _from_format_1(trainer, start, all_labels)

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from tfner.encoders import Start
+from tfner.encoders import MOST_WEIGHTS, Start
 from tfner.encoders.bert.options import BertOptions
 from tfner.encoders.bert.pieces import PieceSplitter
 from tfner.encoders.bert.preprocessor import TOKENIZER, PiecePreprocessor
@@ -108,15 +108,21 @@ def convert(model: Pretrained, layers: int, language: Language) -> Start:
         raise TfnerError(
             f"encoder_layers is {layers}, but {model.name} has only {config.num_hidden_layers}"
         )
+    layers, size = layers or config.num_hidden_layers, config.hidden_size
+    if layers > (most := MOST_WEIGHTS // (4 * size**2 + 2 * size * config.intermediate_size)):
+        raise TfnerError(
+            f"{model.name} is too large, as an ONNX graph holds 2 GB. "
+            f"Set encoder_layers to {most} or fewer in a recipe"
+        )
     splitter, start_piece, end_piece = _read_tokenizer(model)
-    tensors, size = Tensors(model), config.hidden_size
+    tensors = Tensors(model)
     values, scales = _rounded_table(tensors, size)
     if splitter.tokenizer.get_vocab_size() > len(values):
         raise TfnerError(f"The tokenizer of {model.name} has more pieces than it has vectors")
     positions = _positions(tensors, config, model.model_type)
     options = BertOptions(
         name=model.name,
-        layers=layers or config.num_hidden_layers,
+        layers=layers,
         heads=config.num_attention_heads,
         inner_size=config.intermediate_size,
         epsilon=config.layer_norm_eps,
@@ -139,6 +145,8 @@ def _read_config(model: Pretrained) -> _Config:
         config = msgspec.convert({names.get(k, k): v for k, v in model.config.items()}, _Config)
     except msgspec.ValidationError as error:
         raise TfnerError(f"The config.json of {model.name} is unsupported: {error}") from None
+    if config.hidden_size % (heads := config.num_attention_heads):
+        raise TfnerError(f"In {model.name}, {heads} heads do not divide the hidden size")
     if config.is_decoder:
         raise TfnerError(f"{model.name} is a decoder, which is unsupported")
     return config

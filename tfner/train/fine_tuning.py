@@ -57,7 +57,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
     origins = [start.weight_arrays()]
     if job.keep_labels:
-        if sum(network.count_params() for network in (*kept, start)) > MOST_WEIGHTS:
+        if networks["tagger"].count_params() + start.count_params() > MOST_WEIGHTS:
             raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
         _warn_of_rivals(matches, all_labels[len(old.config.labels) :])
         if trainer.resumes_format_1():

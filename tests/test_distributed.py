@@ -7,10 +7,15 @@ import subprocess
 import sys
 
 import numpy as np
-import pytest
 import toy
 
-TRAIN = "import sys, tfner.cli; sys.exit(tfner.cli.main(['train', *sys.argv[1:]]))"
+ARCHITECTURES = ("twinet", "brnn-cnn")
+# One process trains both, since importing TensorFlow takes longer than either.
+TRAIN = f"""
+import sys, tfner.cli
+for name in {ARCHITECTURES}:
+    assert not tfner.cli.main(["train", name + "/recipe.toml", "--output", name + sys.argv[1]])
+"""
 TWO_DEVICES = """
 import tensorflow as tf
 from tfner.train.devices import make_strategy
@@ -25,28 +30,29 @@ def free_address():
         return f"127.0.0.1:{server.getsockname()[1]}"
 
 
-@pytest.mark.parametrize("architecture", ["twinet", "brnn-cnn"])
-def test_two_devices_and_two_workers_equal_one_device(cli, tmp_path, architecture):
-    tree = architecture == "brnn-cnn"
-    network = "dropout = 0\n" + "layers = 1\ncharacter_filters = [2]" * tree
+def test_two_devices_and_two_workers_equal_one_device(cli, tmp_path):
     options = {"epochs": 1, "batch_tokens": 38, "learning_rate": 0.005, "word_dropout": 0.1}
-    recipe = toy.write_recipe(tmp_path, architecture, 'trees = "given"' * tree, network, **options)
+    for name in ARCHITECTURES:
+        tree = name == "brnn-cnn"
+        network = "dropout = 0\n" + "layers = 1\ncharacter_filters = [2]" * tree
+        toy.write_recipe(tmp_path / name, name, 'trees = "given"' * tree, network, **options)
 
     def start(output, code=TRAIN, **env):
-        command = [sys.executable, "-c", code, recipe, "--output", tmp_path / output]
-        return subprocess.Popen(command, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""} | env)
+        env |= {"CUDA_VISIBLE_DEVICES": ""}
+        command = [sys.executable, "-c", code, f"/{output}"]
+        return subprocess.Popen(command, cwd=tmp_path, env=os.environ | env)
 
     cluster = {"worker": [free_address(), free_address()]}
     tasks = ({"cluster": cluster, "task": {"type": "worker", "index": index}} for index in (0, 1))
     processes = [start("workers", TF_CONFIG=json.dumps(task)) for task in tasks]
     processes.append(start("devices", TWO_DEVICES + TRAIN))
     try:
-        cli("train", recipe, "--output", tmp_path / "one")
-        assert [process.wait(300) for process in processes] == [0, 0, 0]
+        for name in ARCHITECTURES:
+            cli("train", tmp_path / name / "recipe.toml", "--output", tmp_path / name / "one")
+        assert [process.wait(400) for process in processes] == [0, 0, 0]
     finally:
         for process in processes:
             process.kill()
-    for output in ("devices", "workers"):
-        np.testing.assert_allclose(
-            toy.weights(tmp_path / output), toy.weights(tmp_path / "one"), atol=1e-4
-        )
+    for name in ARCHITECTURES:
+        one, *others = (toy.weights(tmp_path / name / own) for own in ("one", "devices", "workers"))
+        np.testing.assert_allclose(others, [one, one], atol=1e-4)

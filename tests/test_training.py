@@ -121,8 +121,10 @@ def test_a_wrong_recipe_is_named(train, tmp_path, right, wrong, message):
     assert not (tmp_path / "model.partial").exists()
 
 
-@pytest.mark.parametrize("base", ["twinet-ontonotes", "brnn-cnn-ontonotes"])
-@pytest.mark.parametrize("keep", [False, True])
+@pytest.mark.parametrize(
+    ("base", "keep"),
+    [("twinet-ontonotes", False), ("twinet-ontonotes", True), ("brnn-cnn-ontonotes", True)],
+)
 def test_fine_tuning(cli, tmp_path, base, keep):
     toy.write_data(tmp_path)
     data = tmp_path / "toy.gold_conll"

@@ -25,6 +25,8 @@ class Augmenter:
             if draw < training.lowercase + training.uppercase:
                 change = str.lower if draw < training.lowercase else str.upper
                 example = example._replace(tokens=[change(token) for token in example.tokens])
+            elif draw < training.lowercase + training.uppercase + training.titlecase:
+                example = example._replace(tokens=_as_title(example.tokens, rng))
             elif draw > 1 - training.swap_names:
                 example = self._swap_names(example, rng)
             changed.append(example)
@@ -37,6 +39,12 @@ class Augmenter:
                 others = self._names[label, end - start]
                 tokens[start:end] = others[rng.integers(len(others))]
         return example._replace(tokens=tokens, original_tokens=example.tokens)
+
+
+def _as_title(tokens: Sequence[str], rng: np.random.Generator) -> list[str]:
+    """Some styles of headline leave short words in lower case."""
+    shortest = 4 if rng.random() < 0.4 else 1
+    return [t[:1].upper() + t[1:] if len(t) >= shortest else t for t in tokens]
 
 
 def _is_name(tokens: Sequence[str]) -> bool:

@@ -57,6 +57,7 @@ class Training(Record, frozen=True, kw_only=True):
     word_dropout: Rate = 0.0
     lowercase: _Share = 0.0
     uppercase: _Share = 0.0
+    titlecase: _Share = 0.0
     swap_names: _Share = 0.0
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
     seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0

@@ -12,9 +12,9 @@ import tensorflow as tf
 
 from benchmarks.test_sets import TEST_SETS
 from tfner.architectures.prediction import BATCH_TOKENS, start_predicting
+from tfner.arrays import Arrays, Run
 from tfner.corpus.schemes import tags_to_spans
 from tfner.corpus.scoring import score
-from tfner.features import Arrays, Run
 from tfner.features.batching import batches_by_length
 from tfner.features.tags import tag_names
 from tfner.models.loading import load_networks

@@ -8,10 +8,10 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from tfner.arrays import Array
 from tfner.encoders import start_encoder
 from tfner.encoders.bert.conversion import PIECE_TABLE, Tensors
 from tfner.encoders.pretrained import Pretrained
-from tfner.features import Array
 from tfner.languages import get_language
 from tfner.models.twinet import Twinet
 

@@ -5,7 +5,7 @@ import tempfile
 
 import onnxruntime
 
-from tfner.features import Arrays, Run
+from tfner.arrays import Arrays, Run
 
 
 def onnx_run(model: bytes) -> Run:

@@ -11,9 +11,9 @@ from msgspec import structs
 
 from tfner.architectures.prediction import Predictor
 from tfner.architectures.tree_parser import TreeParser
+from tfner.arrays import Run
 from tfner.encoders import get_encoder
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.features import Run
 from tfner.features.lexicon import Lexicon
 from tfner.features.preprocessor import Preprocessor
 from tfner.features.vectors import WordTable

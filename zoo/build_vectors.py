@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tfner.arrays import Array
 from tfner.corpus.reading import read_corpus
-from tfner.features import Array
 from tfner.features.vectors import WordTable
 from tfner.languages import chinese, get_language
 from tfner.storage import names

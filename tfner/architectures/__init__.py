@@ -8,8 +8,8 @@ from tfner.architectures.prediction import Predictor
 from tfner.architectures.sequence_predictor import SequencePredictor
 from tfner.architectures.tree_parser import TreeParser
 from tfner.architectures.tree_predictor import TreePredictor
+from tfner.arrays import Run
 from tfner.errors import TfnerError
-from tfner.features import Run
 from tfner.features.lexicon import Lexicon
 from tfner.features.preprocessor import Preprocessor
 

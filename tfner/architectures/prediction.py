@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.features.batching import batches_by_length
 from tfner.features.preprocessor import Tokens
 from tfner.features.words import WordBatch

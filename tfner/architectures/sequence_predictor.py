@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfner.architectures.prediction import Prediction, Trees
-from tfner.features import Run, tags
+from tfner.arrays import Run
+from tfner.features import tags
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch
 from tfner.text.spans import Span

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tfner.architectures.prediction import BATCH_TOKENS
-from tfner.features import Array, Arrays, Run
+from tfner.arrays import Array, Arrays, Run
 from tfner.features.batching import batches_by_length
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch

@@ -6,7 +6,7 @@ import numpy as np
 
 from tfner.architectures.prediction import Prediction, Trees
 from tfner.architectures.tree_parser import TreeParser
-from tfner.features import Array, Arrays, Run
+from tfner.arrays import Array, Arrays, Run
 from tfner.features.lexicon import Lexicon
 from tfner.features.nodes import listed_spans, node_batch, node_table
 from tfner.features.preprocessor import Preprocessor, Tokens

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from tfner.arrays import Arrays
 from tfner.encoders.pretrained import Pretrained
 from tfner.errors import TfnerError
-from tfner.features import Arrays
 from tfner.features.preprocessor import Preprocessor
 from tfner.languages import Language
 from tfner.settings import WORD_VECTORS, EncoderConfig, NetworkConfig

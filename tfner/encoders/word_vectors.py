@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from tfner.arrays import Array
 from tfner.encoders import Encoder
-from tfner.features import Array
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.vectors import WordTable
 from tfner.features.words import WordBatch, word_batch

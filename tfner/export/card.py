@@ -16,6 +16,7 @@ from tfner.storage import names
 from tfner.storage.config import ModelConfig
 
 _LICENSE_NAME = "terms-of-the-training-data"
+_OPEN_TERMS = "The weights are under CC BY-SA 4.0, which allows commercial use."
 _PARSER_STATES = (
     "Its parser is also trained to tag entities, and the tree network reads the parser's states. "
     "So much of its accuracy comes from the parser's BiLSTM, and not from the tree."
@@ -83,16 +84,18 @@ def _metadata(config: ModelConfig[Any], name: str) -> ModelCardData:
         )
         for result in config.results
     ]
+    licence: dict[str, Any]
+    licence = {"license": "other", "license_name": _LICENSE_NAME, "license_link": names.LICENSE}
+    if config.terms == _OPEN_TERMS:
+        licence = {"license": "cc-by-sa-4.0"}
     return ModelCardData(
         language=config.language,
         library_name="tfner",
-        license="other" if config.terms else None,
-        license_name=_LICENSE_NAME if config.terms else None,
-        license_link=names.LICENSE if config.terms else None,
         pipeline_tag="token-classification",
         tags=["named-entity-recognition", "onnx", "keras", config.architecture.name],
         model_name=name,
         eval_results=results or None,
+        **(licence if config.terms else {}),
     )
 
 

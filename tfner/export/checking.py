@@ -10,9 +10,9 @@ import tensorflow as tf
 from nltk import Tree
 
 from tfner.architectures.prediction import Prediction
+from tfner.arrays import Array, Arrays, Run
 from tfner.corpus.schemes import tags_to_spans
 from tfner.errors import TfnerError
-from tfner.features import Array, Arrays, Run
 from tfner.models.loading import keras_run, members
 from tfner.models.network import Network
 from tfner.resources import Resources

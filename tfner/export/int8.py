@@ -12,9 +12,9 @@ import onnx
 import tensorflow as tf
 from onnx import TensorProto, numpy_helper
 
+from tfner.arrays import Array, Arrays
 from tfner.export.checking import predict_sentences
 from tfner.export.onnx_graphs import to_onnx
-from tfner.features import Array, Arrays
 from tfner.layers.int8_products import column_scales, round_weights
 from tfner.layers.onnx_builder import Builder
 from tfner.layers.onnx_form import Samples, with_samples

@@ -7,10 +7,10 @@ import tensorflow as tf
 
 from tfner.export.portable import class_feature, word_tables
 from tfner.export.spellings import character_rows
-from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.tags import label_places, tag_names
 from tfner.features.vectors import WordTable
 from tfner.features.words import END, SPELLING_LENGTH, START, SYMBOLS
+from tfner.languages.word_classes import CLASS_PATTERNS
 from tfner.layers.word_encoder import Tensors
 from tfner.models.decoding import entity_edges
 from tfner.models.network import Network

@@ -9,10 +9,10 @@ from onnx import TensorProto, helper
 
 from tfner.export import spellings
 from tfner.export.portable import class_feature, word_tables
-from tfner.features.classes import CLASS_PATTERNS
 from tfner.features.lexicon import Lexicon
 from tfner.features.tags import tag_names
 from tfner.features.words import END, OTHER, SPELLING_LENGTH, START, SYMBOLS
+from tfner.languages.word_classes import CLASS_PATTERNS
 from tfner.layers.onnx_builder import Builder
 from tfner.resources import Resources
 

@@ -5,7 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 
 LEXICON_COUNT = 3
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfner.features import Array, Arrays
+from tfner.arrays import Array, Arrays
 from tfner.features.lexicon import LEXICON_COUNT, Lexicon
 from tfner.features.words import WordBatch, symbols
 from tfner.trees.binary import BinaryTree

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.features.vectors import WordTable
 
 LENGTHS = (2, 3, 4)

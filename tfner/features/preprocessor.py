@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.features.words import WordBatch
 from tfner.languages.base import Language
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.text.characters import strip_accents
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfner.features import Array, Arrays
+from tfner.arrays import Array, Arrays
 from tfner.languages import Language
 from tfner.text.characters import strip_accents
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from tfner.features import Array
-from tfner.features.classes import WORD_SEPARATION
+from tfner.arrays import Array
 from tfner.languages.base import BLOCK_TOKENS, Block, Language
+from tfner.languages.word_classes import WORD_SEPARATION
 from tfner.text.characters import BLANK_LINE, INVISIBLE, MARKS, SPACE, normalize
 from tfner.text.layout import UNSPACED_LAYOUT
 from tfner.text.spans import Offsets

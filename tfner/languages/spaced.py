@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from tfner.features import Array
-from tfner.features.classes import CLASS_PATTERNS, classify
+from tfner.arrays import Array
 from tfner.languages.base import BLOCK_TOKENS, Block, Language
+from tfner.languages.word_classes import CLASS_PATTERNS, classify
 from tfner.text import characters
 from tfner.text.layout import Layout
 from tfner.text.spans import Offsets

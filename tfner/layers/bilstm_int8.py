@@ -6,7 +6,7 @@ ONNX Runtime's own int8 LSTM takes its scales from the whole batch.
 import numpy as np
 from onnx import TensorProto
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.int8_products import Dense, Grid
 from tfner.layers.onnx_builder import Builder
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from onnx import TensorProto
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.onnx_builder import Builder
 
 _FORBIDDEN = np.float32(-1e9)

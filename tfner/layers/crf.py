@@ -7,7 +7,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers import chain, chain_onnx
 from tfner.layers.onnx_builder import Builder
 from tfner.layers.onnx_form import either_form

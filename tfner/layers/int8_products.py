@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.onnx_builder import Builder
 
 # A CPU without VNNI adds the products of two neighbouring weights in 16 bits, and saturates.

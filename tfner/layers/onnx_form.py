@@ -13,7 +13,7 @@ from functools import partial
 import onnx
 import tensorflow as tf
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.onnx_builder import Builder
 
 PLACEHOLDER = "PyFunc"

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 import onnx
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.onnx_builder import Builder
 
 Cell = Callable[[Builder, str, list[str], Array], tuple[str, str]]  # gives the output and state

@@ -10,7 +10,7 @@ import keras
 import numpy as np
 from onnx import TensorProto
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.layers.int8_products import BIAS_INPUTS, Dense, Grid
 from tfner.layers.onnx_builder import Builder
 from tfner.layers.twisted import TwistedRNN

@@ -1,6 +1,7 @@
 """Keras models from a model folder, and run on numpy arrays."""
 
 import io
+from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -8,14 +9,16 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfner.arrays import Array, Arrays, Run
 from tfner.errors import TfnerError
-from tfner.features import Arrays, Run
 from tfner.models.added_labels import AddedLabels
 from tfner.models.network import Network
 from tfner.models.parser import Parser
 from tfner.models.trainable import TrainableNetwork
 from tfner.storage.config import CONFIG_FILE, ModelConfig
 from tfner.storage.folder import Folder, naming_errors
+
+SCALES_ENDING = ":scales"
 
 
 def network_class(config: ModelConfig[Any]) -> type[TrainableNetwork[Any]]:
@@ -38,8 +41,13 @@ def load_networks(path: Path, config: ModelConfig[Any]) -> dict[str, Any]:
     folder = Folder(path)
     for stem, network in networks.items():
         with folder.reading(f"{stem}.npz") as content, np.load(io.BytesIO(content)) as arrays:
-            network.assign_weights(arrays)
+            network.assign_weights(_expanded(arrays))
     return networks
+
+
+def _expanded(stored: Mapping[str, Array]) -> Arrays:
+    """The zoo keeps some matrices as bytes, with a scale for each column."""
+    return {name: values * stored.get(name + SCALES_ENDING, 1) for name, values in stored.items()}
 
 
 def members(tagger: Network) -> list[TrainableNetwork[Any]]:

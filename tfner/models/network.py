@@ -6,7 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.features import Array, Arrays
+from tfner.arrays import Array, Arrays
 from tfner.layers.word_encoder import Tensors
 
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import keras
 import tensorflow as tf
 
-from tfner.features.classes import CLASS_COUNTS
 from tfner.features.tags import tag_names
+from tfner.languages.word_classes import CLASS_COUNTS
 from tfner.layers.bilstm import BiLSTM
 from tfner.layers.token_perceptron import TokenPerceptron
 from tfner.layers.word_encoder import Tensors

@@ -6,9 +6,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.features import Array
-from tfner.features.classes import CLASS_COUNTS
+from tfner.arrays import Array
 from tfner.features.tags import tag_names
+from tfner.languages.word_classes import CLASS_COUNTS
 from tfner.layers import CRF, TwistedRNN, twisted_int8
 from tfner.layers.onnx_builder import Builder
 from tfner.layers.onnx_form import either_precision

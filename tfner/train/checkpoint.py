@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from tfner.arrays import Arrays
 from tfner.errors import TfnerError
-from tfner.features import Arrays
 from tfner.files import staged
 
 CHECKPOINT_VERSION = 2  # it differs from 1 in what the fingerprint covers

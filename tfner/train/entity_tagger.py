@@ -10,11 +10,11 @@ import numpy as np
 import tensorflow as tf
 from msgspec import structs
 
+from tfner.arrays import Array, Arrays
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.export.model_folder import write_keras_model
 from tfner.export.onnx_folder import write_graphs
-from tfner.features import Array, Arrays
 from tfner.features.tags import label_places
 from tfner.layers.word_encoder import Tensors
 from tfner.models.decoding import entity_edges, flat_tags

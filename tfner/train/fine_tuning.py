@@ -26,7 +26,7 @@ from tfner.train.data_sources import Finder
 from tfner.train.examples import Example, labels_of
 from tfner.train.job import Job
 from tfner.train.objectives import predict_spans
-from tfner.train.provenance import credits, dev_results, joined_terms
+from tfner.train.provenance import credits, dev_results, joined_sources, joined_terms
 from tfner.train.scope_fitting import fit_scope
 from tfner.train.trainer import Trained, Trainer
 from tfner.train.work_folder import TAGGER
@@ -64,13 +64,19 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
             start = _from_format_1(trainer, start, all_labels)
     forerunners |= {label: label for label in start.settings.labels}
 
-    own = credits(recipe.train)
+    own, parser_results = credits(recipe.train), dev_results({}, None)
+    if wanted := recipe.parser:
+        trees = finder.data(wanted.train, wanted.dev, old.config.text_rules, with_trees=True)
+        networks["parser"], scores = trainer.train_parser(
+            wanted.network, wanted.training, trees, old.parser_preprocessor, networks["parser"]
+        )
+        own, parser_results = credits(wanted.train + recipe.train), dev_results(scores, wanted.dev)
     trained_on = ", ".join(credit.name for credit in own)
     new = old.with_config(
         labels=labels,
         description=recipe.description or f"Fine-tuned on {trained_on}, from an earlier model.",
         terms=joined_terms(recipe.terms, old.config.terms),
-        sources=tuple(dict.fromkeys(own + old.config.sources)),
+        sources=joined_sources(own, old.config.sources),
         network=structs.replace(start.settings, labels=labels),
         added_networks=(),
         stand_ins=old.config.stand_ins and data.stand_ins,
@@ -84,7 +90,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         lambda network: network.inherit(start, forerunners),
     )
     if not job.keep_labels:
-        results = dev_results(scores, recipe.dev)
+        results = dev_results(scores, recipe.dev) + parser_results
         return Trained(new.with_config(results=results), networks | {"tagger": tagger})
     merged = AddedLabels.joining(all_labels, networks["tagger"], tagger)
     fit_scope(merged.scopes[-1], all_labels, old.preprocessor, sample, older_spans)

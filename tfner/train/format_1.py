@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
+from tfner.arrays import Arrays
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.features import Arrays
 from tfner.features.preprocessor import Preprocessor
 from tfner.settings import NetworkConfig, ParserConfig
 from tfner.storage.config import CONFIG_FILE

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import tensorflow as tf
 
-from tfner.features import Array, Arrays
+from tfner.arrays import Array, Arrays
 from tfner.features.batching import batches_by_length
 from tfner.train.augmentation import Augmenter
 from tfner.train.examples import Example, Group

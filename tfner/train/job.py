@@ -25,7 +25,7 @@ from tfner.validation import parse
 _QUICK = {"learning_rate": 2e-3, "word_dropout": 0.05}
 _STEPS, _EPOCHS = 600, 12
 _ENCODER_EPOCHS = 3
-_INHERITED_KEYS = ("network", "parser", "encoder", "vectors", "phrase_vectors", "lexicons")
+_INHERITED_KEYS = ("network", "encoder", "vectors", "phrase_vectors", "lexicons")
 _log = logging.getLogger(__name__)
 
 
@@ -134,6 +134,11 @@ def _check_fits_base(recipe: Recipe[Any], typed: Table, base: Path, keep_labels:
         )
     if keys := [key for key in _INHERITED_KEYS if typed.get(key)]:
         raise TfnerError(f"With --from, the model brings its own {' and '.join(keys)}")
+    if parser := typed.get("parser"):
+        if not config.parser or parser.keys() & {"model", "network"}:
+            raise TfnerError("With --from, [parser] can only train the model's own parser further")
+        if keep_labels:
+            raise TfnerError("--keep-labels leaves the parser as it is. Remove [parser]")
     own, wanted = config.text_rules, get_language(recipe.language)
     if wanted.code == own.code:
         return

@@ -8,9 +8,9 @@ import tensorflow as tf
 
 from tfner.architectures.prediction import Predictor, start_predicting
 from tfner.architectures.tree_predictor import TreePredictor
+from tfner.arrays import Array, Arrays, Run
 from tfner.corpus.schemes import spans_to_tags
 from tfner.corpus.scoring import score
-from tfner.features import Array, Arrays, Run
 from tfner.features.nodes import node_batch, node_table, span_values
 from tfner.features.preprocessor import PARSER_PREFIX, Preprocessor, Tokens
 from tfner.features.tags import tag_names

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from tfner.architectures.tree_parser import TreeParser
+from tfner.arrays import Arrays
 from tfner.corpus.schemes import spans_to_tags
 from tfner.corpus.scoring import score
-from tfner.features import Arrays
 from tfner.features.tags import tag_names
 from tfner.features.words import WordBatch
 from tfner.text.spans import Span

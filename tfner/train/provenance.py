@@ -18,6 +18,13 @@ def credits(sources: Sequence[Source]) -> tuple[Credit, ...]:
     return tuple(named.values())
 
 
+def joined_sources(own: Sequence[Credit], inherited: Sequence[Credit]) -> tuple[Credit, ...]:
+    """An inherited source is not listed again where one of the model's own has its credit."""
+    credited = {(source.credit, source.terms) for source in own if source.credit}
+    others = (source for source in inherited if (source.credit, source.terms) not in credited)
+    return tuple(dict.fromkeys((*own, *others)))
+
+
 def joined_terms(own: str, inherited: str) -> str:
     """A model stays bound by the terms of whatever it started from."""
     return own if inherited in own else f"{inherited} {own}".strip()

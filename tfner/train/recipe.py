@@ -11,10 +11,10 @@ from msgspec import Meta
 from tfner.architectures import Architecture, get_architecture
 from tfner.corpus.reading import ReadOptions
 from tfner.errors import TfnerError
-from tfner.features.classes import WORD_SEPARATION
 from tfner.features.lexicon import LEXICON_COUNT
 from tfner.features.words import SPELLING_LENGTH
 from tfner.languages import Language, get_language, standard_code
+from tfner.languages.word_classes import WORD_SEPARATION
 from tfner.settings import RecurrentSettings, TreeSettings
 from tfner.validation import Count, NonNegative, Positive, Rate, Record, Size, parse
 

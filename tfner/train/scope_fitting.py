@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tfner.arrays import Array
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.features import Array
 from tfner.features.preprocessor import Preprocessor
 from tfner.models.scope import Scope
 from tfner.text.spans import Span

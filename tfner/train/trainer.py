@@ -10,8 +10,8 @@ import tensorflow as tf
 from msgspec.structs import asdict
 
 from tfner.architectures.tree_parser import TreeParser
+from tfner.arrays import Arrays
 from tfner.errors import TfnerError
-from tfner.features import Arrays
 from tfner.features.preprocessor import Preprocessor
 from tfner.models.loading import keras_run, network_class
 from tfner.models.network import Network
@@ -51,7 +51,9 @@ class Trainer:
         training: Training,
         data: Data,
         preprocessor: Preprocessor,
+        start: Parser | None = None,
     ) -> tuple[Parser, Scores]:
+        """With `start`, goes on from that parser's settings and weights."""
         examples = data.examples
         if not any(e.tree for e in examples) or not any(e.tree for e in data.dev):
             raise TfnerError("The parser needs trees in both parser.train and parser.dev")
@@ -61,11 +63,13 @@ class Trainer:
             **parser_inventories(examples),
             **asdict(settings),
         )
+        if start and (new := set(config.labels) - set(start.settings.labels)):
+            raise TfnerError(f"parser.train has labels that the parser lacks: {sorted(new)}")
         with self._building(training):
-            network = Parser.from_settings(config)
-        objective = ParserObjective(TreeParser(keras_run(network), config, preprocessor))
+            network = start.copy() if start else Parser.from_settings(config)
+        objective = ParserObjective(TreeParser(keras_run(network), network.settings, preprocessor))
         stage = Stage(PARSER, network, network, objective, data, training)
-        return self._fit(stage, preprocessor, [])
+        return self._fit(stage, preprocessor, [start.weight_arrays()] if start else [])
 
     def train_tagger(
         self,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tfner.arrays import Array
 from tfner.errors import TfnerError
-from tfner.features import Array
 from tfner.features.vectors import WordTable
 from tfner.languages import Language
 

@@ -17,7 +17,8 @@ _FORMS = """
     {company} ({code})|{company} ("{heading}")|{company}, a {place} corporation
     {COMPANY} {heading}|{organization} {place}, {place}|{heading} {company}|{place}, {place}
     By {person} {PLACE} ({organization}) - {heading}|By {person}|/s/ {person}|By: /s/ {person} {job}
-    (Reporting by {person} and {person} in {place}; Editing by {person})|Photo: {person}/{organization}
+    (Reporting by {person} and {person} in {place}; Editing by {person})
+    Photo: {person}/{organization}
     From: {person}|To: {person}; {person}|Cc: {person}, {person}|Subject: {heading}|Dear {forename},
     Hi {forename},|Thanks, {forename}|Attention: {person}, Esq.|c/o {company}|Name: {person}
     {person}, {person}, {person}|{organization}, {organization}, {organization}|{heading} {code}
@@ -28,7 +29,9 @@ _JOBS = """
     Director|Managing Director|General Counsel|Analyst|Project Manager|Sales Manager|Staff Writer
     Software Engineer|Chairman of the Board|Senior Associate|Head of Marketing|Office Administrator
 """
-_PHRASE = re.compile(r"\b(?:the|an?|its|their) ((?:[a-z]{4,} (?:of |and |for )?){0,3}[a-z]{4,})[,.]")
+_PHRASE = re.compile(
+    r"\b(?:the|an?|its|their) ((?:[a-z]{4,} (?:of |and |for )?){0,3}[a-z]{4,})[,.]"
+)
 
 
 def made_up_lines(

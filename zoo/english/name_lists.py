@@ -40,10 +40,10 @@ class NameLists:
             _column(people / "common-surnames-by-country.csv", "Romanized Name"),
             [last for _, last in pairs],
         ]
-        listed = _rows(folder / "listed-companies" / "nasdaq-listed.csv")
+        listed = read_rows(folder / "listed-companies" / "nasdaq-listed.csv")
         names = {_SECURITY.sub("", row["Security Name"]).strip() for row in listed}
         self._companies = sorted(filter(_is_plain, names))
-        brands = _rows(folder / "brands-operators" / "names.tsv", "\t")
+        brands = read_rows(folder / "brands-operators" / "names.tsv", "\t")
         names = {row["name"] for row in brands if row["category"].startswith("brands/")}
         self._brands = sorted(name for name in names if _is_plain(name) and name.isascii())
         schools = (folder / "universities" / "world_universities_and_domains.json").read_bytes()
@@ -72,15 +72,18 @@ class NameLists:
         lists = self._brands, self._schools, self._seen["ORG"], [self.company()]
         return self._rng.choice(self._rng.choices(lists, [25, 5, 35, 35])[0])
 
+    def well_known_organization(self) -> str:
+        return self._rng.choice(self._seen["ORG"])
+
     def place(self) -> str:
         return self._rng.choice(self._seen["GPE"])
 
 
-def _rows(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
+def read_rows(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
     quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter, quoting=quoting, restval=""))
 
 
 def _column(path: Path, name: str) -> list[str]:
-    return sorted({row[name] for row in _rows(path) if _is_plain(row[name])})
+    return sorted({row[name] for row in read_rows(path) if _is_plain(row[name])})

@@ -85,7 +85,9 @@ def main() -> None:
     (data / "english").mkdir(exist_ok=True)
     for name, sentences in (sources | made_up(sources, data / "names")).items():
         write_corpus(sentences, data / "english" / f"{name}.jsonl")
-        print(name, len(sentences), "sentences,", sum(len(s.text.split()) for s in sentences), "words")
+        print(
+            name, len(sentences), "sentences,", sum(len(s.text.split()) for s in sentences), "words"
+        )
 
 
 if __name__ == "__main__":

@@ -7,13 +7,13 @@ import msgspec
 import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+from tfner.arrays import Array, Arrays
 from tfner.encoders import MOST_WEIGHTS, Start
 from tfner.encoders.bert.options import BertOptions
 from tfner.encoders.bert.pieces import PieceSplitter
 from tfner.encoders.bert.preprocessor import TOKENIZER, PiecePreprocessor
 from tfner.encoders.pretrained import Pretrained
 from tfner.errors import TfnerError
-from tfner.features import Array, Arrays
 from tfner.languages import Language
 from tfner.storage.folder import naming_errors
 from tfner.validation import Count, Positive, Size

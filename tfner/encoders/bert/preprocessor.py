@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from tfner.arrays import Array
 from tfner.encoders.bert.options import BertOptions
 from tfner.encoders.bert.pieces import NO_PIECE, PieceSplitter
 from tfner.encoders.bert.windows import lay_out
-from tfner.features import Array
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch, pad, word_batch
 from tfner.languages import Language

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 
 START, END = -2, -1
 

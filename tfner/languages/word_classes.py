@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tfner.features import Array
+from tfner.arrays import Array
 from tfner.text.characters import non_ascii_places
 
 WORD_SEPARATION = "word-separation"  # a character's place in its word

@@ -57,20 +57,24 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=["twinet-ontonotes"])
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--plain", action="store_true", help="leave out --keep-labels")
     options = parser.parse_args()
     data, wsj = options.data, options.data / "ontonotes-wsj" / options.split
     for base in options.models:
         old = tfner.load(base)
         before = f1(old, wsj, old.labels)
         for name in options.tasks:
-            task, folder = TASKS[name], options.output / base / name
+            task, folder = TASKS[name], options.output / Path(base).name / name
             plain = train(base, task, data, folder / "plain")
-            kept = train(base, task, data, folder / "kept", "--keep-labels")
-            line = f"{base}, {name}: lost on WSJ {before - f1(kept, wsj, old.labels):.2f}"
+            models, figures = {"plain": plain}, {}
+            if not options.plain:
+                models["kept"] = train(base, task, data, folder / "kept", "--keep-labels")
+                figures["lost on WSJ"] = before - f1(models["kept"], wsj, old.labels)
             if scored := getattr(task, options.split):
-                alone, joined = (f1(model, data / scored, plain.labels) for model in (plain, kept))
-                line += f"; new labels {alone:.2f} plain, {joined:.2f} kept"
-            print(line, flush=True)
+                figures |= {
+                    k: f1(model, data / scored, plain.labels) for k, model in models.items()
+                }
+            print(base, name, *(f"{k} {value:.2f}" for k, value in figures.items()), sep=", ")
 
 
 if __name__ == "__main__":

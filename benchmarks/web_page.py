@@ -21,8 +21,7 @@ from tfner.cli import main as run_tfner
 from tfner.evaluation import predict_corpus
 
 WEB = Path(__file__).parents[1] / "export" / "web"
-SMALL = "--precision int8 --max-words 20000"
-EXPORTS = ["twinet-ontonotes", f"twinet-ontonotes {SMALL}", "brnn-cnn-ontonotes"]
+EXPORTS = ["twinet-ontonotes", "twinet-ontonotes --max-words 20000", "brnn-cnn-ontonotes"]
 LONG_TEXT_WORDS = 20_000
 
 _QUIET = "gpu quic background-networking component-update sync".split()
@@ -37,7 +36,7 @@ _TAG = """async (typed) => {
 }"""
 
 
-def visit(page: Page, model: Path, texts: list[str]) -> str:
+def visit(page: Page, model: Path, reference: str | Path, texts: list[str]) -> str:
     fetched: list[Path] = []
 
     class Handler(SimpleHTTPRequestHandler):
@@ -62,7 +61,7 @@ def visit(page: Page, model: Path, texts: list[str]) -> str:
         seconds.append(time.perf_counter() - start)
     agreeing = sum(
         page.evaluate(_TAG, document.text) == [[e.text, e.label] for e in document.entities]
-        for document in tfner.load(model, context="sentence").pipe(texts)
+        for document in tfner.load(reference, context="sentence").pipe(texts)
     )
     return (
         f"download {sum(path.stat().st_size for path in fetched) / 1e6:.1f} MB, "
@@ -79,12 +78,12 @@ def main() -> None:
     genres, wsj = read_genres(options.data), TEST_SETS["ontonotes-wsj"]
     sentences = wsj.read(options.data)
     # A text box turns every line end into a line feed.
-    texts = [text.replace("\r", "") for documents in genres.values() for text, _ in documents[:10]]
+    texts = [text.replace("\r", "") for documents in genres.values() for text, _ in documents[:25]]
     for export in options.exports:
         with tempfile.TemporaryDirectory() as work, sync_playwright() as driver:
             model = Path(work) / "model"
             name, *flags = export.split()
-            if run_tfner(["export", name, str(model), *flags]):
+            if run_tfner(["export", name, str(model), "--precision", "int8", *flags]):
                 raise SystemExit(1)
             tagger = tfner.load(model, context="sentence")
             wsj_f1 = 100 * wsj.f1(sentences, predict_corpus(tagger, sentences))
@@ -93,7 +92,7 @@ def main() -> None:
             )
             print(
                 f"{export}: WSJ {wsj_f1:.2f}, genres {score_tagger(genres, tagger)['mean']:.2f}, "
-                + visit(browser.new_page(), model, texts),
+                + visit(browser.new_page(), model, model if flags else name, texts),
                 flush=True,
             )
 

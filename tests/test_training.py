@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 import toy
-from helpers import named, write
+from helpers import FIXTURES, named, write
 
 import tfner
 from tfner.export.checking import ExportError
@@ -139,6 +139,18 @@ def test_fine_tuning(cli, tmp_path, base, keep):
     if keep:
         assert found[2:] == [("Lisbon", "GPE"), ("Friday", "DATE")]
         assert ["DISH", "0.0", "100.0"] in [line.split() for line in printed.splitlines()]
+
+
+def test_a_parser_is_trained_further(train, tmp_path):
+    base = FIXTURES / "format-1" / "brnn-cnn"
+    toy.write_data(tmp_path)
+    source = '[{path = "toy.gold_conll"}]'
+    text = f"train = {source}\nparser.train = {source}\nparser.training.epochs = 1"
+    recipe = write(tmp_path / "further.toml", text)
+    assert "[parser]" in train(recipe, "--from", base, "--keep-labels", fails=True)
+    model = train(recipe, "--from", base, "--epochs", 1)
+    with np.load(base / "parser.npz") as old, np.load(model / "parser.npz") as new:
+        assert 0 < max(np.abs(old[name] - new[name]).max() for name in old) < 0.02
 
 
 def test_a_label_that_rivals_a_kept_one_is_named(log):

@@ -13,6 +13,8 @@ from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
 from tfner.resources import Resources, onnx_runs
+from tfner.text.spans import Span
+from tfner.train.augmentation import Augmenter
 from tfner.train.cluster import is_chief
 from tfner.train.data_sources import Finder
 from tfner.train.devices import log_devices
@@ -58,6 +60,14 @@ def test_each_sentence_is_parsed_once():
     batches = list(pipeline.distributed(tf.distribute.get_strategy(), [], 0))
     assert len(parsed) == len(group.examples)
     assert sum(np.count_nonzero(batch["targets"]) > 0 for batch in batches) == 3
+
+
+def test_title_case_keeps_the_spans_and_may_spare_short_words():
+    example = Example("rain hit the USA".split(), [Span(3, 4, "GPE")])
+    changed = Augmenter([], Training(titlecase=0.5))([example] * 50, np.random.default_rng(0))
+    texts = {" ".join(own.tokens) for own in changed}
+    assert texts == {"rain hit the USA", "Rain Hit The USA", "Rain hit the USA"}
+    assert all(own.spans == example.spans for own in changed)
 
 
 def test_data_in_another_script_is_named(tmp_path, log):

@@ -97,7 +97,7 @@ def test_int8_products_cannot_saturate_without_vnni(name):
             yield from kernels(attribute.g)
 
     found = [k for path in resolve(name).glob("*.onnx") for k in kernels(onnx.load(path).graph)]
-    assert len(found) >= 8
+    assert len(found) >= 7
     for kernel in found:
         for part in (kernel.clip(min=0), kernel.clip(max=0)):
             assert 255 * np.abs(part[::2].astype(int) + part[1::2]).max() < 2**15
@@ -114,7 +114,7 @@ def test_a_product_with_a_scale_for_each_row_is_close_and_ignores_its_batch():
         def infer(self, inputs):
             return {"y": inputs["x"] @ kernel}
 
-    model = to_int8_onnx(Product(), {})
+    model = to_int8_onnx(Product())
     assert model.ByteSize() < kernel.nbytes / 3
     run = onnx_run(model.SerializeToString())
     alone = run({"x": rows[:1]})["y"]
@@ -216,7 +216,9 @@ def with_added_labels(resources, networks):
     new.assign_weights(old.weight_arrays())
     labels = (*old.settings.labels, "FOOD")
     changed = resources.with_config(labels=labels, added_networks=(new.settings,))
-    return changed, networks | {"tagger": AddedLabels(labels, [old, new])}
+    joined = AddedLabels(labels, [old, new])
+    joined.scopes[0].overlapped.assign(np.ones(1 + len(labels)))
+    return changed, networks | {"tagger": joined}
 
 
 def with_a_table_for_the_parser(resources, networks):

@@ -29,11 +29,12 @@ def marked(sentence):
 
 @pytest.fixture
 def names(tmp_path):
+    brands = "name\tlanguage\tcategory\nZap\ten\tbrands/a\n青禾\tzh\tbrands/a"
     files = {
         "people-by-country/common-forenames-by-country.csv": "Romanized Name\nIlse\n",
         "people-by-country/common-surnames-by-country.csv": "Romanized Name\nBrandt\n",
         "listed-companies/nasdaq-listed.csv": "Security Name\nQuill Inc. - Common Stock\n",
-        "brands-operators/names.tsv": "name\tlanguage\tcategory\nZap\ten\tbrands/a\n青禾\tzh\tbrands/a",
+        "brands-operators/names.tsv": brands,
         "universities/world_universities_and_domains.json": json.dumps([{"name": "Elm College"}]),
     }
     for name, text in files.items():

@@ -74,7 +74,7 @@ def check_runs(
 
 def check_entities(expected: Set[object], actual: Set[object], *, int8: bool = False) -> None:
     # A near tie may fall either way, and changes two entities when it does.
-    if len(expected ^ actual) > 2 + (0.2 if int8 else 0.02) * len(expected):
+    if len(expected ^ actual) > 2 + (0.08 if int8 else 0.02) * len(expected):
         raise ExportError(
             f"The export differs from Keras: it finds {len(actual)} entities in the sample texts, "
             f"and only {len(expected & actual)} are among Keras' {len(expected)}"

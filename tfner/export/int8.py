@@ -54,7 +54,8 @@ def _varied_samples(resources: Resources) -> Iterator[list[str]]:
             yield [drawn() if rng.random() < rate else word for word in sentence]
 
 
-def to_int8_onnx(network: Network, samples: Samples) -> onnx.ModelProto:
+def to_int8_onnx(network: Network, samples: Samples | None = None) -> onnx.ModelProto:
+    """With no samples, the recurrent layers stay float32."""
     with with_samples(samples):
         model = to_onnx(network)
     _quantize(model.graph)

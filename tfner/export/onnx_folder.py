@@ -1,5 +1,6 @@
 """`tfner export --format onnx`, and the graphs that training saves."""
 
+import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import onnx
 
 from tfner.export.card import write_card
-from tfner.export.checking import check_runs, check_token_run
+from tfner.export.checking import ExportError, check_runs, check_token_run
 from tfner.export.int8 import calibrate, to_int8_onnx
 from tfner.export.onnx_graphs import to_onnx
 from tfner.export.portable import copy_model, takes_tokens
@@ -21,13 +22,32 @@ from tfner.resources import Resources
 from tfner.storage import names
 
 Convert = Callable[[Network], onnx.ModelProto]
+_log = logging.getLogger(__name__)
 
 
 def write_graphs(
     folder: Path, resources: Resources, networks: Mapping[str, Network], *, int8: bool = False
 ) -> Convert:
     """Returns the converter that it used, for any further graph of these networks."""
-    convert = partial(to_int8_onnx, samples=calibrate(resources, networks)) if int8 else to_onnx
+    if not int8:
+        return _write_graphs(folder, resources, networks, to_onnx, int8=False)
+    try:
+        fixed = partial(to_int8_onnx, samples=calibrate(resources, networks))
+        return _write_graphs(folder, resources, networks, fixed, int8=True)
+    except ExportError:
+        # The states of a network that has seen little data can grow without bound.
+        _log.warning("This model's recurrent layers do not fit int8, so they stay float32")
+        return _write_graphs(folder, resources, networks, to_int8_onnx, int8=True)
+
+
+def _write_graphs(
+    folder: Path,
+    resources: Resources,
+    networks: Mapping[str, Network],
+    convert: Convert,
+    *,
+    int8: bool,
+) -> Convert:
     graphs = {stem: convert(network) for stem, network in networks.items()}
     if parser := resources.config.parser:
         graphs[names.NODES] = to_onnx(ParseNodes(parser, resources.config.network.node_tags))

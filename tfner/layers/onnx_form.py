@@ -73,7 +73,7 @@ def collecting_forms() -> Iterator[dict[bytes, OnnxForm]]:
 
 
 @contextmanager
-def with_samples(samples: Samples) -> Iterator[None]:
+def with_samples(samples: Samples | None) -> Iterator[None]:
     """An eager call of a network fills `samples`. An export reads them, and takes int8 forms."""
     reset = _samples.set(samples)
     try:

@@ -3,6 +3,7 @@
 import logging
 import os
 import subprocess
+from functools import cache
 
 import tensorflow as tf
 
@@ -13,6 +14,12 @@ _log = logging.getLogger(__name__)
 
 
 def make_strategy() -> tf.distribute.Strategy:
+    return _strategy_for(os.environ.get("TF_CONFIG"))
+
+
+@cache
+def _strategy_for(cluster: str | None) -> tf.distribute.Strategy:
+    """A second strategy in one process would number its collective operations as the first did."""
     if is_clustered():
         try:
             return tf.distribute.MultiWorkerMirroredStrategy()

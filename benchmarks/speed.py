@@ -18,6 +18,7 @@ from benchmarks import matrix_peak
 from benchmarks.systems import CHINESE, OURS, PEERS, is_peer, language_of, megabytes
 from benchmarks.test_sets import TEST_SETS, detokenized
 from tfner.corpus.reading import read_corpus
+from tfner.corpus.sentence import Sentence
 
 Figures = dict[str, float]
 
@@ -40,7 +41,8 @@ _RIVALS = [
 def workload(data: Path, language: str, step: int = 1) -> dict[str, Any]:
     """Texts to tag in one stream, and sentences of 20 tokens to tag one at a time."""
     if language == "zh":
-        everything = read_corpus(data / "peoples-daily/test.jsonl")
+        texts = (sentence.text for sentence in read_corpus(data / "peoples-daily/dev.jsonl"))
+        everything = [Sentence.from_tokens("".join(text.split()), []) for text in texts]
         sentences, others = everything[::2][::step], everything[1::2]
     else:
         sentences = list(map(detokenized, read_corpus(data / "ontonotes-wsj/train")[::step]))

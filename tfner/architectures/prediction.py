@@ -1,7 +1,9 @@
 """What every architecture's predictor gives, and how any number of sentences is batched for it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,14 +26,25 @@ class Prediction(NamedTuple):
     probabilities: Array | None = None  # [node, 1 + label]
 
 
-class Predictor(Protocol):
+class Work(NamedTuple):
+    """What is left to do for a batch, once its inputs are made."""
+
+    run: Callable[[], Any]  # the networks
+    decode: Callable[[Any], list[Prediction]]
+
+
+class Predictor(ABC):
     """From a batch of token lists to scored spans, through a network on any back end."""
 
+    @abstractmethod
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch: ...
 
-    def predict(
-        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
-    ) -> list[Prediction]: ...
+    @abstractmethod
+    def prepare(self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool) -> Work: ...
+
+    def predict(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]:
+        run, decode = self.prepare(sentences, trees, keep_trees=False)
+        return decode(run())
 
 
 def start_predicting(
@@ -41,19 +54,25 @@ def start_predicting(
     each: Callable[..., Any] = map,
     keep_trees: bool = False,
 ) -> Iterator[Prediction]:
-    """Any number of sentences, in order. `each` maps over the batches: a pool's starts at once."""
+    """Any number of sentences, in order. `each` maps over the batches: a pool's starts at once.
+
+    Only the networks run in `each`. Threads that ran Python too would keep waiting for the GIL.
+    """
     lengths = [len(sentence) for sentence in sentences]
     batches = batches_by_length(np.flatnonzero(lengths).tolist(), lengths, BATCH_TOKENS)
 
-    def predict(batch: list[int]) -> list[Prediction]:
+    def prepare(batch: list[int]) -> Work:
         own = [sentences[i] for i in batch]
-        return predictor.predict(own, [trees[i] for i in batch], keep_trees)
+        return predictor.prepare(own, [trees[i] for i in batch], keep_trees)
 
-    def collect(results: Iterator[list[Prediction]]) -> Iterator[Prediction]:
+    def run(work: Work) -> Callable[[], list[Prediction]]:
+        return partial(work.decode, work.run())
+
+    def collect(decoders: Iterator[Callable[[], list[Prediction]]]) -> Iterator[Prediction]:
         predictions = [Prediction([], [])] * len(sentences)
-        for batch, result in zip(batches, results, strict=True):
-            for index, prediction in zip(batch, result, strict=True):
+        for batch, decode in zip(batches, decoders, strict=True):
+            for index, prediction in zip(batch, decode(), strict=True):
                 predictions[index] = prediction
         yield from predictions
 
-    return collect((each if len(batches) > 1 else map)(predict, batches))
+    return collect((each if len(batches) > 1 else map)(run, map(prepare, batches)))

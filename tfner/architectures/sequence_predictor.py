@@ -1,18 +1,19 @@
 """Spans from a network that gives a tag to each token."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from tfner.architectures.prediction import Prediction, Trees
-from tfner.arrays import Run
+from tfner.architectures.prediction import Prediction, Predictor, Trees, Work
+from tfner.arrays import Array, Arrays, Run
 from tfner.features import tags
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch
 from tfner.text.spans import Span
 
 
-class SequencePredictor:
+class SequencePredictor(Predictor):
     def __init__(
         self, run: Run, labels: Sequence[str], preprocessor: Preprocessor, feature: str
     ) -> None:
@@ -24,12 +25,12 @@ class SequencePredictor:
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch:
         return self._preprocessor(sentences, self._feature)
 
-    def predict(
-        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
-    ) -> list[Prediction]:
+    def prepare(self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool) -> Work:
         arrays = self.preprocess(sentences).arrays
-        outputs = self._run(arrays)
-        present = np.arange(outputs["tags"].shape[1]) < arrays["lengths"][:, None]
+        return Work(partial(self._run, arrays), partial(self._decode, arrays["lengths"]))
+
+    def _decode(self, lengths: Array, outputs: Arrays) -> list[Prediction]:
+        present = np.arange(outputs["tags"].shape[1]) < lengths[:, None]
         framed = np.zeros((len(present), present.shape[1] + 2), np.int32)  # an O on either side
         framed[:, 1:-1] = outputs["tags"] * present
         before, after = framed[:, :-1], framed[:, 1:]  # [sentence, gap]
@@ -38,7 +39,7 @@ class SequencePredictor:
         ends = np.nonzero(is_edge & (before > tags.OUTSIDE))[1]
         places = tags.label_places(after[rows, starts])
         columns = (rows, starts, ends, places, outputs["scores"][rows, starts])
-        predictions = [Prediction([], []) for _ in sentences]
+        predictions = [Prediction([], []) for _ in range(len(lengths))]
         for row, start, end, place, score in zip(*(c.tolist() for c in columns), strict=True):
             predictions[row].spans.append(Span(start, end, self._labels[place]))
             predictions[row].scores.append(score)

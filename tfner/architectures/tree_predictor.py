@@ -1,10 +1,11 @@
 """Spans from a network that classifies the nodes of a tree."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from tfner.architectures.prediction import Prediction, Trees
+from tfner.architectures.prediction import Prediction, Predictor, Trees, Work
 from tfner.architectures.tree_parser import TreeParser
 from tfner.arrays import Array, Arrays, Run
 from tfner.features.lexicon import Lexicon
@@ -17,7 +18,7 @@ from tfner.text.spans import Span
 _LONGEST_IN_GRAPH = 1000  # tokens; the graph that builds trees takes quadratic memory
 
 
-class TreePredictor:
+class TreePredictor(Predictor):
     def __init__(
         self,
         run: Run,
@@ -45,12 +46,15 @@ class TreePredictor:
         shared = self.parser.preprocessor is self._preprocessor
         return (words if shared else self.parser.preprocess(sentences)).arrays
 
-    def predict(
-        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool = False
-    ) -> list[Prediction]:
+    def prepare(self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool) -> Work:
         is_plain = not (keep_trees or any(trees)) and max(map(len, sentences)) <= _LONGEST_IN_GRAPH
         if self.parser and self.parser.to_nodes and is_plain:
-            return self._predict_by_graphs(self.parser.run, self.parser.to_nodes, sentences)
+            return self._by_graphs(self.parser.run, self.parser.to_nodes, sentences)
+        return Work(partial(self._predict_by_trees, sentences, trees, keep_trees), list)
+
+    def _predict_by_trees(
+        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool
+    ) -> list[Prediction]:
         # With neither a tree nor a parser there is no node to classify, as with NOPARSE.
         kept = [index for index, tree in enumerate(trees) if tree or self.parser]
         predictions = [Prediction([], [])] * len(sentences)
@@ -72,17 +76,19 @@ class TreePredictor:
             predictions[index] = whole_found if keep_trees else found
         return predictions
 
-    def _predict_by_graphs(
-        self, parse: Run, to_nodes: Run, sentences: Sequence[Tokens]
-    ) -> list[Prediction]:
+    def _by_graphs(self, parse: Run, to_nodes: Run, sentences: Sequence[Tokens]) -> Work:
         """The same results, with no tree ever built in Python."""
-        words = self.preprocess(sentences)
+        words, count = self.preprocess(sentences), len(sentences)
         listed, spellings = listed_spans(words, self.lexicon), symbols(words.spellings)
-        arrays = words.arrays | {"listed": listed, "spellings": spellings}
-        arrays |= parse(self.parser_inputs(sentences, words))
-        arrays |= to_nodes(arrays)
-        probabilities = self._run(arrays)["probabilities"]
-        return self._decode(len(sentences), arrays["node_spans"], probabilities)
+        parser_inputs = self.parser_inputs(sentences, words)
+
+        def run() -> tuple[Array, Array]:
+            arrays = words.arrays | {"listed": listed, "spellings": spellings}
+            arrays |= parse(parser_inputs)
+            arrays |= to_nodes(arrays)
+            return arrays["node_spans"], self._run(arrays)["probabilities"]
+
+        return Work(run, lambda outputs: self._decode(count, *outputs))
 
     def _decode(self, count: int, spans: Array, probabilities: Array) -> list[Prediction]:
         """Ancestors win. The nodes are ordered by depth, so they come first at each start."""

@@ -12,7 +12,8 @@ OPSET = 18
 
 
 def to_onnx(network: Network) -> onnx.ModelProto:
-    logging.getLogger("tf2onnx").setLevel(logging.ERROR)
+    for name in ("tf2onnx", "tensorflow"):  # their warnings are about their own workings
+        logging.getLogger(name).setLevel(logging.ERROR)
     with collecting_forms() as forms:
         model, _ = tf2onnx.convert.from_function(
             network.inference_function(),

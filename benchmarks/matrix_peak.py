@@ -50,7 +50,8 @@ def operations_per_token(name: str, work: dict[str, Any]) -> dict[str, float]:
 
     It leaves out what happens inside the LSTM operator, which only a float32 parser uses.
     """
-    sessions, open_session = [], onnxruntime.InferenceSession
+    sessions: list[Any] = []
+    open_session = onnxruntime.InferenceSession
     texts = work["texts"][::4]
     tokens = work["tokens"] * sum(map(len, texts)) / sum(map(len, work["texts"]))
     counts = {"float32": 0.0, "int8": 0.0}

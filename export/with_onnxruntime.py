@@ -22,7 +22,7 @@ def tag(session: Any, sentences: list[list[str]]) -> list[list[dict[str, Any]]]:
     all_tags, all_scores = session.run(["tags", "scores"], {"tokens": padded})
     results = []
     for tokens, tags, scores in zip(sentences, all_tags, all_scores, strict=True):
-        entities = []
+        entities: list[dict[str, Any]] = []
         for place, (token, tag, score) in enumerate(zip(tokens, tags, scores, strict=False)):
             if tag.startswith("B-"):
                 entity = {"text": token, "label": tag[2:], "start": place, "end": place + 1}

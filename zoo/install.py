@@ -29,7 +29,7 @@ _SHARED = "glove-english"
 
 def compact(weights: Arrays) -> Arrays:
     """An encoder's kernels become the bytes that its graph holds, and other matrices float16."""
-    stored = {}
+    stored: Arrays = {}
     for name, values in weights.items():
         if "/block_" in name and values.ndim == 2:
             scales = column_scales(values)

@@ -11,7 +11,7 @@ from tfner.layers.onnx_builder import Builder
 # 255 times this still fits, so such a CPU gives exactly the same sums.
 LARGEST_PAIR = 128
 # Constant inputs that carry a bias, since ONNX's product of bytes takes none.
-BIAS_INPUTS = np.uint8([255, 0, 255, 0, 255, 0, 1, 0])
+BIAS_INPUTS = np.array([255, 0, 255, 0, 255, 0, 1, 0], np.uint8)
 _LARGEST_BIAS = 80_000  # in steps of a weight; safely under what those can carry
 _HEADROOM = 1.2  # over the largest value in the samples
 _DAMPING = 0.03  # how little the samples' correlations are trusted
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
         peaks = samples.max(axis=0)
         # A channel that the samples seldom wake may rise as high as any other.
         peaks = np.maximum(peaks, max(0.9 * np.median(peaks), 1e-6))
-        return cls(np.float32(_HEADROOM * peaks / 255), np.zeros(len(peaks), np.float32))
+        return cls((_HEADROOM * peaks / 255).astype(np.float32), np.zeros(len(peaks), np.float32))
 
     @classmethod
     def of_tanh(cls, size: int) -> "Grid":
@@ -64,7 +64,7 @@ class Dense(NamedTuple):
         weights = round_weights(kernel / scales, centred - means)
         rounded = weights * scales
         bias = bias + means @ (kernel - rounded) - grid.zeros @ rounded
-        return cls(weights, scales, np.float32(bias))
+        return cls(weights, scales, bias.astype(np.float32))
 
     def to_floats(self, b: Builder, values: str) -> str:
         """Of `[row, channel]` bytes. ONNX Runtime fuses these four into one integer product."""
@@ -81,7 +81,7 @@ class Dense(NamedTuple):
         for worth in BIAS_INPUTS.tolist():
             rows.append(np.rint(wanted / max(worth, 1)).clip(-127, 127) * (worth > 0))
             wanted -= worth * rows[-1]
-        weights = np.concatenate([self.weights, np.int8(rows)])
+        weights = np.concatenate([self.weights, np.array(rows, np.int8)])
         one, zero = np.float32(1), np.uint8(0)
         scales, zeros = self.scales / grid.steps, np.zeros(len(self.scales), np.int8)
         return b.QLinearMatMul(values, one, zero, weights, scales, zeros, one, zero)
@@ -89,14 +89,15 @@ class Dense(NamedTuple):
 
 def column_scales(kernel: Array) -> Array:
     pairs = np.abs(kernel[:-1:2] + kernel[1::2]).max(axis=0, initial=0) / LARGEST_PAIR
-    return np.float32(np.maximum(np.maximum(np.abs(kernel).max(axis=0) / 127, pairs), 1e-30))
+    scales = np.maximum(np.abs(kernel).max(axis=0) / 127, pairs)
+    return np.asarray(np.maximum(scales, 1e-30), np.float32)
 
 
 def round_weights(kernel: Array, samples: Array | None = None) -> Array:
     """With samples of the input, later rows make up for each row's error (Frantar et al., 2023)."""
     kernel = kernel.astype(np.float64)
     if samples is not None:
-        moments = np.float64(samples.T @ samples)
+        moments = (samples.T @ samples).astype(np.float64)
         moments += (_DAMPING * np.diag(moments).mean() + 1e-6) * np.eye(len(moments))
         spread = np.linalg.cholesky(np.linalg.inv(moments)).T
     weights = np.zeros(kernel.shape, np.int8)

@@ -1,6 +1,6 @@
 """Trains a new model from a recipe."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,7 +31,7 @@ class _Words(NamedTuple):
 
     preprocessor: Preprocessor
     settings: dict[str, Any]
-    origins: list[Mapping[str, Any]]
+    origins: Sequence[Mapping[str, Any]]
     initialize: Callable[[Any], None] | None
     new_words: int = 0
 

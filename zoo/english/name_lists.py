@@ -80,9 +80,9 @@ class NameLists:
 
 
 def read_rows(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+    quote = None if delimiter == "\t" else '"'
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter=delimiter, quoting=quoting, restval=""))
+        return list(csv.DictReader(file, delimiter=delimiter, quotechar=quote, restval=""))
 
 
 def _column(path: Path, name: str) -> list[str]:

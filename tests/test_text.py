@@ -58,3 +58,12 @@ def test_a_run_on_sentence_is_cut_outside_names_and_loses_nothing():
     assert " ".join(pieces) == text.strip()
     assert max(len(piece.split()) for piece in pieces) <= MAX_SENTENCE_TOKENS
     assert sum(piece.count("Maria de la Cruz Okafor") for piece in pieces) == 100
+
+
+@pytest.mark.parametrize("code", ["en", "es"])
+def test_ascii_text_splits_as_it_does_beside_other_characters(code):
+    language = get_language(code)
+    text = " ".join(get_language("en").sample_texts()).encode("ascii", "ignore").decode()
+    assert (
+        language.tokenize(text) == language.tokenize(f"{text}\n\nЖ")[: len(language.tokenize(text))]
+    )

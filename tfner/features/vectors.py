@@ -1,6 +1,7 @@
 """The table of pretrained word vectors, held as int8 with a scale a row."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,10 @@ class WordTable:
         self.words = words
         self.values = values
         self.scales = scales
-        self._rows = dict(zip(words, range(len(words)), strict=True))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @classmethod
     def from_vectors(cls, words: Sequence[str], vectors: Array) -> "WordTable":
@@ -34,13 +38,7 @@ class WordTable:
 
     def with_new_words(self, words: Sequence[str]) -> "WordTable":
         """Puts words that have no vector first, where training can reach their rows."""
-        if not words:
-            return self
-        values, scales = (
-            np.concatenate([np.zeros((len(words), *part.shape[1:]), part.dtype), part])
-            for part in (self.values, self.scales)
-        )
-        return WordTable(["", *words, *self.words[1:]], values, scales)
+        return _WithNewWords(self, words) if words else self
 
     def find(self, keys: Iterable[str]) -> Array:
         """The rows of lower-cased, normalized words. Accents are dropped only if that helps."""
@@ -51,3 +49,26 @@ class WordTable:
         vectors = self.values.take(rows, axis=0).astype(np.float32)
         vectors *= self.scales.take(rows)[:, None]
         return vectors
+
+
+class _WithNewWords(WordTable):
+    """Tagging reads the old table's arrays where they lie, since a copy would slow the start."""
+
+    def __init__(self, old: WordTable, words: Sequence[str]) -> None:
+        self.words = ["", *words, *old.words[1:]]
+        self._old, self._count = old, len(words)
+
+    @cached_property
+    def values(self) -> Array:  # type: ignore[override]
+        return np.pad(self._old.values, [(self._count, 0), (0, 0)])
+
+    @cached_property
+    def scales(self) -> Array:  # type: ignore[override]
+        return np.pad(self._old.scales, (self._count, 0))
+
+    @property
+    def size(self) -> int:
+        return self._old.size
+
+    def vectors(self, rows: Array) -> Array:
+        return self._old.vectors(np.maximum(rows - self._count, 0))

@@ -17,6 +17,7 @@ from tfner.languages.base import BLOCK_TOKENS, Block, Language
 from tfner.languages.word_classes import CLASS_PATTERNS, classify
 from tfner.text import characters
 from tfner.text.layout import Layout
+from tfner.text.patterns import for_ascii, lazily
 from tfner.text.spans import Offsets
 
 _find_apostrophes = re.compile("['\u2019]").finditer
@@ -47,7 +48,9 @@ class SpacedLanguage(Language):
         self.layout = rules.layout
         # Most tokens are plain words or marks, after one space. Trying that first changes no match.
         plain = '[A-Za-z]++(?=[ ,;\n")])|[,.](?=[ \n])'
-        self._find_tokens = self.compile(f" ?+({plain}|{rules.token})").finditer
+        token = f" ?+({plain}|{rules.token})"
+        self._find_tokens = lazily(token, "finditer", self.compile)
+        self._find_ascii_tokens = lazily(for_ascii(token), "finditer", self.compile)
         # A sentence can end only at a line end, or in a gap after a final character.
         self._find_possible_ends = re.compile(
             f"[{re.escape(self.final_characters)}\n\r\f\u2029]"
@@ -91,7 +94,7 @@ class SpacedLanguage(Language):
         }
 
     def blocks(self, text: str) -> Iterator[Block]:
-        matches = self._find_tokens(text)
+        matches = (self._find_ascii_tokens if text.isascii() else self._find_tokens)(text)
         words: list[str] = []
         offsets: list[Offsets] = []
         while True:

@@ -12,7 +12,6 @@ from tfner.pictures.terminal import terminal_text
 from tfner.pictures.trees import trees_html
 from tfner.pictures.verdicts import JudgedTree
 from tfner.tagging.mentions import group_mentions
-from tfner.tagging.redaction import redact
 from tfner.text.spans import Entity
 
 
@@ -41,6 +40,8 @@ class Document:
 
         A name that the model never finds stays in the text, so this is no guarantee.
         """
+        from tfner.tagging.redaction import redact  # its patterns would slow a cold start
+
         return redact(self.text, self.entities, [labels] if isinstance(labels, str) else [*labels])
 
     def to_html(self) -> str:

@@ -7,10 +7,11 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from tfner.tagging.names import UNSPACED
 from tfner.text.characters import ACCENTS
+from tfner.text.patterns import lazily
 
 _LONG_TEXT = 20_000  # characters, past which a quicker search repays a slower set-up
 
-is_inside_word = re.compile(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}").match
+is_inside_word = lazily(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}", "match")
 _replace_surrogates = re.compile("[\ud800-\udfff]").sub
 
 

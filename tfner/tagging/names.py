@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tfner.text.characters import MARKS, normalize, strip_accents
+from tfner.text.patterns import lazily
 
 Words = tuple[str, ...]
 
@@ -25,13 +26,13 @@ _LEGAL_FORMS = frozenset(
 )
 _MOST_WORDS = 8  # a longer name has no short forms, which keeps the work for each one bounded
 
-_find_words = re.compile(WORD).findall
-is_unspaced = re.compile(f"[{UNSPACED}]+").fullmatch
+_find_words = lazily(WORD, "findall")
+is_unspaced = lazily(f"[{UNSPACED}]+", "fullmatch")
 _is_plain = re.compile("[-.,&0-9A-Za-z]+(?: [-.,&0-9A-Za-z]+)*").fullmatch
 _remove_marks = re.compile(
     r"<[^<>]*>|(?<=\n)>[> ]*|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])"
 ).sub
-_close_gaps = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])").sub
+_close_gaps = lazily(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "sub")
 _match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]|(?<=s)['\u2019])?").fullmatch
 
 

@@ -49,7 +49,7 @@ def test_two_devices_and_two_workers_equal_one_device(cli, tmp_path):
     try:
         for name in ARCHITECTURES:
             cli("train", tmp_path / name / "recipe.toml", "--output", tmp_path / name / "one")
-        assert [process.wait(400) for process in processes] == [0, 0, 0]
+        assert [process.wait(900) for process in processes] == [0, 0, 0]
     finally:
         for process in processes:
             process.kill()

@@ -69,14 +69,32 @@ def score_tagger(genres: Mapping[str, list[Labelled]], tagger: tfner.Tagger) -> 
     )
 
 
+def recased(documents: list[Labelled]) -> dict[str, list[Labelled]]:
+    """A letter is left alone if its other case has another length, so offsets still hold."""
+
+    def changed(pattern: str, change: Callable[[str], str]) -> list[Labelled]:
+        def letter(match: re.Match[str]) -> str:
+            return other if len(other := change(match[0])) == 1 else match[0]
+
+        return [(re.sub(pattern, letter, text), spans) for text, spans in documents]
+
+    return {
+        "title": changed(r"(?<!\S)\S", str.upper),
+        "capitals": changed(r"\S", str.upper),
+        "lower": changed(r"\S", str.lower),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("models", nargs="*", default=["brnn-cnn-ontonotes", "twinet-ontonotes"])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--threads", type=int)
+    parser.add_argument("--recase", metavar="GENRE", help="score this genre in other letter cases")
     options = parser.parse_args()
     genres = read_genres(options.data, options.split)
+    genres = recased(genres[options.recase]) if options.recase else genres
     for model in options.models:
         scores = score_tagger(genres, tfner.load(model, threads=options.threads))
         print(model, *(f"{genre} {f1:.2f}" for genre, f1 in scores.items()), sep="  ", flush=True)

@@ -10,11 +10,11 @@ from pathlib import Path
 import tensorflow as tf
 from msgspec import structs
 
+from benchmarks.systems import CHINESE, OURS
 from tfner.models.loading import keras_run, load_networks
 from tfner.models.parser_states import WithParserStates
 from tfner.resources import Resources
 from tfner.storage.names import RECIPE, ZOO
-from tfner.storage.zoo import zoo_names
 from tfner.train.data_sources import Finder
 from tfner.train.input_pipeline import InputPipeline
 from tfner.train.objectives import entity_objective
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     options = parser.parse_args()
-    for name in zoo_names():
+    for name in (*OURS, CHINESE[0]):
         speeds = (f"{speed:,.0f}" for speed in tokens_per_second(name, options.data))
         print(f"{name}, tokens/s in each epoch: {', '.join(speeds)}", flush=True)
 

@@ -7,12 +7,14 @@ import tomllib
 import warnings
 
 import pytest
-from helpers import FIXTURES, ROOT, ZOO_MODELS, spans
+from helpers import FIXTURES, ROOT, spans
 
 from tfner.corpus.scoring import score
 from tfner.languages import chinese, get_language
+from tfner.storage.config import read_config
 from tfner.storage.manifest import file_checksum, files_under, read_manifest
 from tfner.storage.names import ZOO
+from tfner.storage.zoo import zoo_names
 from tfner.text.spans import Span
 
 F1_FLOOR = 0.9
@@ -28,14 +30,14 @@ def labelled(language):
         yield text, gold
 
 
-@pytest.mark.parametrize("name", ZOO_MODELS)
+@pytest.mark.parametrize("name", zoo_names())
 def test_f1_floor(zoo, name):
     texts, gold = zip(*labelled(zoo(name).language), strict=True)
     found = ([Span(*span) for span in spans(document)] for document in zoo(name).pipe(texts))
     assert score(gold, found).f1 >= F1_FLOOR
 
 
-@pytest.mark.parametrize("name", [*ZOO_MODELS, "glove-english"])
+@pytest.mark.parametrize("name", [*zoo_names(), "glove-english"])
 def test_each_folder_lists_its_files(name):
     names = set(files_under(ZOO / name)) - {"manifest.json"}
     assert read_manifest(ZOO / name) == {n: file_checksum(ZOO / name / n) for n in names}
@@ -53,7 +55,18 @@ def test_the_packages_metadata_names_the_terms_of_the_weights():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     files = {path for pattern in project["license-files"] for path in ROOT.glob(pattern)}
     assert "LicenseRef-" in project["license"]
-    assert {ZOO / name / "LICENSE.md" for name in ZOO_MODELS} <= files
+    assert {ZOO / name / "LICENSE.md" for name in zoo_names()} <= files
+
+
+def test_the_open_model_learnt_from_open_sources_alone():
+    config = read_config(ZOO / "twinet-english-minilm")
+    assert "CC BY-SA 4.0" in config.terms
+    assert not [s for s in config.sources if re.search("^$|NC|non-comm|research|no terms", s.terms)]
+
+
+def test_weights_kept_in_bytes_open_in_keras(zoo):
+    text, name = "Maria Okafor left Lisbon for Siemens on Friday.", "twinet-english-minilm"
+    assert spans(zoo(name, backend="keras")(text)) == spans(zoo(name)(text)) != []
 
 
 def test_jieba_and_opencc_answer_as_they_did_when_the_chinese_model_was_trained():

@@ -2,22 +2,25 @@
 
 python -m zoo.install TRAINED NAME
 
-Its graphs compute in int8, its Keras weights take fewer bits, and it shares the zoo's word table.
+Its graphs compute in int8, and it shares the zoo's word table. Its Keras weights are float16, but
+an encoder's kernels are kept only in the graph.
 """
 
 import argparse
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnx
+from onnx import numpy_helper
 
 from tfner.arrays import Arrays
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.export.card import write_card
 from tfner.export.onnx_folder import write_graphs
-from tfner.layers.int8_products import column_scales, round_weights
-from tfner.models.loading import SCALES_ENDING, load_networks
+from tfner.models.loading import load_networks
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.folder import Folder
@@ -27,17 +30,27 @@ from tfner.storage.tables import read_table
 _SHARED = "glove-english"
 
 
-def compact(weights: Arrays) -> Arrays:
-    """An encoder's kernels become the bytes that its graph holds, and other matrices float16."""
-    stored: Arrays = {}
-    for name, values in weights.items():
-        if "/block_" in name and values.ndim == 2:
-            scales = column_scales(values)
-            stored |= {name: round_weights(values / scales), name + SCALES_ENDING: scales}
-        else:
-            is_matrix = values.dtype == np.float32 and values.ndim > 1 and "crf" not in name
-            stored[name] = values.astype(np.float16) if is_matrix else values
-    return stored
+def in_float16(weights: Arrays) -> Arrays:
+    """The matrices, but for the CRF's."""
+    return {
+        name: values.astype(np.float16)
+        if values.dtype == np.float32 and values.ndim > 1 and "crf" not in name
+        else values
+        for name, values in weights.items()
+    }
+
+
+def in_graph(weights: Arrays, graph: onnx.GraphProto) -> Arrays:
+    """For each of an encoder's kernels, the names of the bytes and scales that the graph has."""
+    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    pairs = [n.input[:2] for n in graph.node if n.op_type == "DequantizeLinear"]
+    return {
+        name: np.array([steps, scales])
+        for name, kernel in weights.items()
+        for steps, scales in pairs
+        if "/block_" in name and steps in tensors and tensors[steps].shape == kernel.shape
+        if np.abs(tensors[steps] * tensors[scales] - kernel).mean() < 0.1 * np.abs(kernel).mean()
+    }
 
 
 def with_shared_table(resources: Resources) -> Resources:
@@ -53,9 +66,14 @@ def with_shared_table(resources: Resources) -> Resources:
 def write_model(trained: Path, folder: Path, name: str) -> None:
     resources = with_shared_table(Resources.read(trained))
     resources.write(folder)
-    for stem, network in load_networks(trained, resources.config).items():
-        np.savez(folder / f"{stem}.npz", **compact(network.weight_arrays()))  # type: ignore[arg-type]
-    write_graphs(folder, resources, load_networks(folder, resources.config), int8=True)
+    networks = load_networks(trained, resources.config)
+    weights = {stem: in_float16(network.weight_arrays()) for stem, network in networks.items()}
+    for stem, network in networks.items():
+        network.assign_weights(weights[stem])
+    write_graphs(folder, resources, networks, int8=True)
+    for stem, own in weights.items():
+        stored: dict[str, Any] = own | in_graph(own, onnx.load(folder / f"{stem}.onnx").graph)
+        np.savez(folder / f"{stem}.npz", **stored)
     write_card(folder, resources.config, name)
     shutil.copyfile(trained / names.RECIPE, folder / names.RECIPE)
     write_manifest(folder, files_under(folder))

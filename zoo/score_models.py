@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 import tfner
 from benchmarks.ablation import ablations
+from benchmarks.genres import read_genres, score_tagger
 from benchmarks.test_sets import TEST_SETS, TestSet
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
@@ -28,7 +29,8 @@ SETS = {
 }
 NOTES = {
     "ontonotes-wsj": "WSJ section 00, the corpus's tokens; not the papers' test set",
-    "worldwide": "people, organizations and places; other Worldwide articles were in training",
+    "worldwide": "people, organizations and places",
+    "genres": "the mean over six genres of whole documents; people, organizations and places",
     "peoples-daily": "raw text",
     "uner-zh-gsdsimp": "raw text",
 }
@@ -38,7 +40,10 @@ def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
     for name, test_set in SETS[tagger.language].items():
         sentences = test_set.read(data)
         f1 = test_set.f1(sentences, predict_corpus(tagger, sentences, raw=tagger.language == "zh"))
-        yield Result(dataset=name, split="test", value=round(f1, 4), note=NOTES[name])
+        note = NOTES[name]
+        if name == "worldwide" and any(name in source.name for source in tagger.config.sources):
+            note += "; other Worldwide articles were in training"
+        yield Result(dataset=name, split="test", value=round(f1, 4), note=note)
 
 
 def ablation_results(name: str, data: Path) -> Iterator[Result]:
@@ -60,6 +65,10 @@ def main() -> None:
         scores = tuple(test_results(tfner.load(name), options.data))
         if getattr(config.network, "parser_states", False):
             scores += tuple(ablation_results(name, options.data))
+        if config.language == "en":
+            mean = score_tagger(read_genres(options.data), tfner.load(name))["mean"] / 100
+            note = NOTES["genres"]
+            scores += (Result(dataset="six-genres", split="test", value=round(mean, 4), note=note),)
         from_training = tuple(result for result in config.results if result.split != "test")
         config = replace(config, results=scores + from_training)
         config.write(ZOO / name)

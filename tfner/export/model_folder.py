@@ -15,6 +15,10 @@ def write_keras_model(
 ) -> None:
     """All that `backend="keras"` needs, and the card."""
     resources.write(folder)
+    write_weights(folder, networks)
+    write_card(folder, resources.config, name)
+
+
+def write_weights(folder: Path, networks: Mapping[str, Network]) -> None:
     for stem, network in networks.items():
         np.savez(folder / f"{stem}.npz", **network.weight_arrays())  # type: ignore[arg-type]
-    write_card(folder, resources.config, name)

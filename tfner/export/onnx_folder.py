@@ -10,6 +10,7 @@ import onnx
 from tfner.export.card import write_card
 from tfner.export.checking import ExportError, check_runs, check_token_run
 from tfner.export.int8 import calibrate, to_int8_onnx
+from tfner.export.model_folder import write_weights
 from tfner.export.onnx_graphs import to_onnx
 from tfner.export.portable import copy_model, takes_tokens
 from tfner.export.single_file import with_tables
@@ -64,7 +65,9 @@ def export_onnx(source: Path, folder: Path, name: str, *, int8: bool) -> None:
     """Fills an empty folder."""
     resources = Resources.read(source)
     networks = load_networks(source, resources.config)
-    config = copy_model(source, folder, without=(".onnx", ".npz") if int8 else (".onnx",))
+    config = copy_model(source, folder, without=(".onnx", ".npz"))
+    if not int8:
+        write_weights(folder, networks)  # the source's own may refer to its graph
     convert = write_graphs(folder, resources, networks, int8=int8)
     write_card(folder, config, name)
     if takes_tokens(resources):

@@ -1,12 +1,12 @@
 """Keras models from a model folder, and run on numpy arrays."""
 
 import io
-from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
+import onnx
 import tensorflow as tf
 
 from tfner.arrays import Array, Arrays, Run
@@ -17,8 +17,6 @@ from tfner.models.parser import Parser
 from tfner.models.trainable import TrainableNetwork
 from tfner.storage.config import CONFIG_FILE, ModelConfig
 from tfner.storage.folder import Folder, naming_errors
-
-SCALES_ENDING = ":scales"
 
 
 def network_class(config: ModelConfig[Any]) -> type[TrainableNetwork[Any]]:
@@ -41,13 +39,24 @@ def load_networks(path: Path, config: ModelConfig[Any]) -> dict[str, Any]:
     folder = Folder(path)
     for stem, network in networks.items():
         with folder.reading(f"{stem}.npz") as content, np.load(io.BytesIO(content)) as arrays:
-            network.assign_weights(_expanded(arrays))
+            network.assign_weights(_expanded(dict(arrays), folder, stem))
     return networks
 
 
-def _expanded(stored: Mapping[str, Array]) -> Arrays:
-    """The zoo keeps some matrices as bytes, with a scale for each column."""
-    return {name: values * stored.get(name + SCALES_ENDING, 1) for name, values in stored.items()}
+def _expanded(stored: Arrays, folder: Folder, stem: str) -> Arrays:
+    """In place of a large matrix, a zoo model may name its bytes and their scales in the graph."""
+    named = {name: values for name, values in stored.items() if values.dtype.kind == "U"}
+    if not named:
+        return stored
+    with folder.reading(f"{stem}.onnx") as content:
+        tensors = {t.name: t for t in onnx.load_from_string(content).graph.initializer}
+
+    def read(name: str) -> Array:
+        if onnx.external_data_helper.uses_external_data(tensors[name]):
+            raise TfnerError(f"{folder.path / stem}.onnx keeps weights in another file")
+        return onnx.numpy_helper.to_array(tensors[name])
+
+    return stored | {name: read(steps) * read(scales) for name, (steps, scales) in named.items()}
 
 
 def members(tagger: Network) -> list[TrainableNetwork[Any]]:

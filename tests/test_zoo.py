@@ -64,7 +64,7 @@ def test_the_open_model_learnt_from_open_sources_alone():
     assert not [s for s in config.sources if re.search("^$|NC|non-comm|research|no terms", s.terms)]
 
 
-def test_weights_kept_in_bytes_open_in_keras(zoo):
+def test_weights_that_are_kept_in_the_graph_open_in_keras(zoo):
     text, name = "Maria Okafor left Lisbon for Siemens on Friday.", "twinet-english-minilm"
     assert spans(zoo(name, backend="keras")(text)) == spans(zoo(name)(text)) != []
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from tfner.corpus.sentence import Sentence
 
@@ -80,9 +81,10 @@ class NameLists:
 
 
 def read_rows(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
-    quote = None if delimiter == "\t" else '"'
+    dialect: dict[str, Any] = {"delimiter": delimiter, "restval": ""}
+    dialect["quoting"] = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter=delimiter, quotechar=quote, restval=""))
+        return list(csv.DictReader(file, **dialect))
 
 
 def _column(path: Path, name: str) -> list[str]:

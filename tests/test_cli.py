@@ -92,4 +92,4 @@ def test_convert_counts_and_replaces_nothing_unasked(cli, tmp_path):
 def test_list(cli):
     printed = cli("list")
     assert all(name in printed for name in ZOO_MODELS)
-    assert printed.count(" on ") == 6
+    assert printed.count(" on ") == 11

@@ -13,12 +13,14 @@ import tfner
 from benchmarks.ablation import ablations
 from benchmarks.genres import read_genres, score_tagger
 from benchmarks.test_sets import TEST_SETS, TestSet
+from tfner.corpus.reading import read_corpus
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
 from tfner.storage.config import Result, read_config
 from tfner.storage.manifest import files_under, write_manifest
 from tfner.storage.names import ZOO
 from tfner.storage.zoo import zoo_names
+from zoo.chinese import cluener
 
 SETS = {
     "en": {name: TEST_SETS[name] for name in ("ontonotes-wsj", "worldwide")},
@@ -33,6 +35,7 @@ NOTES = {
     "genres": "the mean over six genres of whole documents; people, organizations and places",
     "peoples-daily": "raw text",
     "uner-zh-gsdsimp": "raw text",
+    "cluener": "its public dev set, which chose nothing; people and organizations",
 }
 
 
@@ -44,6 +47,11 @@ def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
         if name == "worldwide" and any(name in source.name for source in tagger.config.sources):
             note += "; other Worldwide articles were in training"
         yield Result(dataset=name, split="test", value=round(f1, 4), note=note)
+
+
+def cluener_result(tagger: tfner.Tagger, data: Path) -> Result:
+    f1 = round(cluener.f1(read_corpus(data / "cluener/dev.json"), tagger), 4)
+    return Result(dataset="cluener", split="test", value=f1, note=NOTES["cluener"])
 
 
 def ablation_results(name: str, data: Path) -> Iterator[Result]:
@@ -69,6 +77,8 @@ def main() -> None:
             mean = score_tagger(read_genres(options.data), tfner.load(name))["mean"] / 100
             note = NOTES["genres"]
             scores += (Result(dataset="six-genres", split="test", value=round(mean, 4), note=note),)
+        else:
+            scores += (cluener_result(tfner.load(name), options.data),)
         from_training = tuple(result for result in config.results if result.split != "test")
         config = replace(config, results=scores + from_training)
         config.write(ZOO / name)

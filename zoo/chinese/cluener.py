@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 import tfner
+from tfner.corpus.scoring import score
 from tfner.corpus.sentence import Sentence
+from tfner.evaluation import predict_corpus
 from tfner.text.spans import Span
 
 LABELS = {"name": "PER", "company": "ORG", "government": "ORG", "organization": "ORG"}
@@ -30,3 +32,13 @@ def relabelled(sentences: Sequence[Sentence], tagger: tfner.Tagger) -> Iterator[
             and all(own.end <= span.start or span.end <= own.start for span in gold)
         )
         yield Sentence(sentence.text, sorted(spans))
+
+
+def f1(sentences: Sequence[Sentence], tagger: tfner.Tagger) -> float:
+    """On people and organizations alone, since CLUENER's addresses are not quite our places."""
+    gold = (
+        [span._replace(label=LABELS[span.label]) for span in s.spans or [] if span.label in LABELS]
+        for s in sentences
+    )
+    found = predict_corpus(tagger, sentences, raw=True)
+    return score(gold, ([s for s in spans if s.label in LABELS.values()] for spans in found)).f1

@@ -15,6 +15,12 @@ _MIN_ENTITIES = 200
 _MAX_SENTENCES = 3000
 
 
+def sample_to_fit(dev: Sequence[Example]) -> Sequence[Example]:
+    """Enough of dev to fit one number to, or nothing if it has too few entities."""
+    dev = dev[:: 1 + len(dev) // _MAX_SENTENCES]
+    return dev if sum(len(example.spans or []) for example in dev) >= _MIN_ENTITIES else []
+
+
 def calibrate(
     network: TrainableNetwork[Any], predictor: Predictor, dev: Sequence[Example]
 ) -> float:
@@ -22,8 +28,7 @@ def calibrate(
 
     `predictor` runs `network`. The entities that it finds do not change. Returns the temperature.
     """
-    dev = dev[:: 1 + len(dev) // _MAX_SENTENCES]
-    if sum(len(example.spans or []) for example in dev) < _MIN_ENTITIES:
+    if not (dev := sample_to_fit(dev)):
         return 1.0
     trained = [(weight, weight.numpy()) for weight, _ in network.output_weights()]
     lowest = inf

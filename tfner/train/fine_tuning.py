@@ -21,6 +21,7 @@ from tfner.models.trainable import TrainableNetwork
 from tfner.resources import Resources
 from tfner.text.spans import Span
 from tfner.train import format_1
+from tfner.train.calibration import calibrate
 from tfner.train.checkpoint import other_run_error
 from tfner.train.data_sources import Finder
 from tfner.train.examples import Example, labels_of
@@ -28,6 +29,7 @@ from tfner.train.job import Job
 from tfner.train.objectives import predict_spans
 from tfner.train.provenance import credits, dev_results, joined_sources, joined_terms
 from tfner.train.scope_fitting import fit_scope
+from tfner.train.threshold import lower_threshold
 from tfner.train.trainer import Trained, Trainer
 from tfner.train.work_folder import TAGGER
 
@@ -70,6 +72,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         networks["parser"], scores = trainer.train_parser(
             wanted.network, wanted.training, trees, old.parser_preprocessor, networks["parser"]
         )
+        runs["parser"] = keras_run(networks["parser"])
         own, parser_results = credits(wanted.train + recipe.train), dev_results(scores, wanted.dev)
     trained_on = ", ".join(credit.name for credit in own)
     new = old.with_config(
@@ -89,6 +92,11 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         origins,
         lambda network: network.inherit(start, forerunners),
     )
+    tuned = new.predictor(runs | {"tagger": keras_run(tagger)})
+    if lower_threshold(tagger, tuned, data.dev):
+        calibrate(tagger, tuned, data.dev)
+        gold = (example.spans or [] for example in data.dev)
+        scores = {"f1": score(gold, predict_spans(tuned, data.dev)).f1}
     if not job.keep_labels:
         results = dev_results(scores, recipe.dev) + parser_results
         return Trained(new.with_config(results=results), networks | {"tagger": tagger})

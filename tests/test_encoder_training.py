@@ -83,7 +83,7 @@ def test_adding_a_label(cli, model, tmp_path):
     ]
     data = write(tmp_path / "new.jsonl", "\n".join(map(json.dumps, rows)))
     recipe = write(
-        tmp_path / "recipe.toml", "[training]\nlearning_rate = 0.03\nepochs = 5\nbatch_tokens = 50"
+        tmp_path / "recipe.toml", "[training]\nlearning_rate = 0.01\nepochs = 12\nbatch_tokens = 50"
     )
     options = ["--train", data, "--output", tmp_path / "more"]
     cli("train", recipe, "--from", model, "--keep-labels", *options)

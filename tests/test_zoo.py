@@ -58,8 +58,9 @@ def test_the_packages_metadata_names_the_terms_of_the_weights():
     assert {ZOO / name / "LICENSE.md" for name in zoo_names()} <= files
 
 
-def test_the_open_model_learnt_from_open_sources_alone():
-    config = read_config(ZOO / "twinet-english-minilm")
+@pytest.mark.parametrize("name", ["twinet-english", "twinet-english-minilm"])
+def test_the_open_models_learnt_from_open_sources_alone(name):
+    config = read_config(ZOO / name)
     assert "CC BY-SA 4.0" in config.terms
     assert not [s for s in config.sources if re.search("^$|NC|non-comm|research|no terms", s.terms)]
 

@@ -26,7 +26,7 @@ from tfner.train.checkpoint import other_run_error
 from tfner.train.data_sources import Finder
 from tfner.train.examples import Example, labels_of
 from tfner.train.job import Job
-from tfner.train.objectives import predict_spans
+from tfner.train.objectives import entity_f1, predict_spans
 from tfner.train.provenance import credits, dev_results, joined_sources, joined_terms
 from tfner.train.scope_fitting import fit_scope
 from tfner.train.threshold import lower_threshold
@@ -95,8 +95,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     tuned = new.predictor(runs | {"tagger": keras_run(tagger)})
     if lower_threshold(tagger, tuned, data.dev):
         calibrate(tagger, tuned, data.dev)
-        gold = (example.spans or [] for example in data.dev)
-        scores = {"f1": score(gold, predict_spans(tuned, data.dev)).f1}
+        scores = {"f1": entity_f1(tuned, data.dev)}
     if not job.keep_labels:
         results = dev_results(scores, recipe.dev) + parser_results
         return Trained(new.with_config(results=results), networks | {"tagger": tagger})

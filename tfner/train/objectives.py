@@ -55,8 +55,7 @@ class _EntityObjective(Objective):
         self._predictor = predictor
 
     def evaluate(self, examples: Sequence[Example]) -> Scores:
-        gold = (example.spans or [] for example in examples)
-        return {"f1": score(gold, predict_spans(self._predictor, examples)).f1}
+        return {"f1": entity_f1(self._predictor, examples)}
 
 
 class _SequenceObjective(_EntityObjective):
@@ -121,6 +120,11 @@ def entity_objective(resources: Resources, runs: Mapping[str, Run]) -> Objective
 def predict_spans(predictor: Predictor, examples: Sequence[Example]) -> list[list[Span]]:
     tokens, trees = [e.tokens for e in examples], [e.tree for e in examples]
     return [prediction.spans for prediction in start_predicting(predictor, tokens, trees)]
+
+
+def entity_f1(predictor: Predictor, examples: Sequence[Example]) -> float:
+    gold = (example.spans or [] for example in examples)
+    return score(gold, predict_spans(predictor, examples)).f1
 
 
 def numbered(names: Sequence[str]) -> dict[str, int]:

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from tfner.architectures.prediction import Predictor
-from tfner.corpus.scoring import score
 from tfner.models.trainable import TrainableNetwork
 from tfner.train.calibration import sample_to_fit
 from tfner.train.examples import Example
-from tfner.train.objectives import predict_spans
+from tfner.train.objectives import entity_f1
 
 _BONUSES = (0.5, 1.0, 1.5, 2.0)  # nats for each entity
 _LEAST_GAIN = 0.005  # of F1; less may be chance
@@ -34,7 +33,7 @@ def lower_threshold(
 
     def f1_with(bonus: float) -> float:
         network.projection.bias.assign(trained + bonus * opens_entity)
-        return score((e.spans or [] for e in sample), predict_spans(predictor, sample)).f1
+        return entity_f1(predictor, sample)
 
     first = best = f1_with(0)
     chosen = 0.0

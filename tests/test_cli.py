@@ -10,7 +10,6 @@ from seqeval import metrics
 from tfner.corpus.schemes import tags_to_spans
 from tfner.corpus.sentence import Sentence
 from tfner.evaluation import report
-from tfner.storage.zoo import zoo_names
 
 FAST = ("--model", "twinet-ontonotes")
 
@@ -93,4 +92,4 @@ def test_convert_counts_and_replaces_nothing_unasked(cli, tmp_path):
 def test_list(cli):
     printed = cli("list")
     assert all(name in printed for name in ZOO_MODELS)
-    assert printed.count(" on ") == 3 * len(zoo_names())
+    assert printed.count(" on ") == 15

@@ -36,6 +36,7 @@ def random_texts(count):
     generator = random.Random(0)
     short = ["".join(generator.choices(_PIECES, k=generator.randrange(50))) for _ in range(count)]
     words = [["Mei", "Lin", "of", ",", "5"], ["Mei"] * 40 + ["went", "<b>é</b>", ";"]]
+    words.append(["so", "we", "a", "saw", "5", "Mei", "it.", "j.", "x.y", 'no."', "(é)!", "\n\n"])
     return short + [" ".join(generator.choices(own, k=900)) for own in words * 3]
 
 

@@ -14,6 +14,7 @@ export const whole = (pattern) => new RegExp(`^(?:${pattern})$`, "u");
 export function sentenceSplitter(rules) {
   const plainText = rules.layout ? plainTextReader(rules.layout) : asItStands;
   const cutRunOn = runOnCutter(rules.layout?.run_on ?? BLIND_CUTS);
+  const cutLowerCase = rules.layout?.lower_case ? lowerCaseCutter(rules.layout.lower_case) : (tokens) => [tokens];
   const [token, clitic] = [new RegExp(rules.token, "gu"), new RegExp(rules.clitic, "u")];
   const [terminal, closer, abbreviation] = [rules.terminal, rules.closer, rules.final_abbreviation].map(whole);
   const [continuation, blankLine] = [`^(?:${rules.continuation})`, rules.blank_line].map((p) => new RegExp(p, "u"));
@@ -52,7 +53,23 @@ export function sentenceSplitter(rules) {
       const { word } = sentence.at(-1);
       if (abbreviation.test(word)) sentence.push(...cut(sentence.pop(), word.length - 1));
     }
-    return sentences.flatMap((sentence) => cutRunOn(sentence.map(restore)));
+    return sentences.flatMap((sentence) => cutRunOn(sentence.map(restore))).flatMap(cutLowerCase);
+  };
+}
+
+const spelled = (tokens, first, stop) => tokens.slice(first, stop).map(({ word }) => word).join(" ");
+
+// A sentence that begins in lower case also ends at a full stop before a lower-case word.
+function lowerCaseCutter({ opening, place }) {
+  const [opens, isPlace] = [opening, place].map(finder);
+  return (tokens) => {
+    if (!opens(spelled(tokens, 0, 2))) return [tokens];
+    const pieces = [[]];
+    tokens.forEach((token, cut) => {
+      if (cut > 1 && tokens[cut - 1].end < token.start && isPlace(spelled(tokens, cut - 2, cut + 1))) pieces.push([]);
+      pieces.at(-1).push(token);
+    });
+    return pieces;
   };
 }
 
@@ -63,7 +80,7 @@ function runOnCutter({ max_tokens: most, places }) {
   return (tokens) => {
     const pieces = [];
     let first = 0;
-    const around = (cut) => tokens.slice(first + cut - 2, first + cut + 1).map(({ word }) => word).join(" ");
+    const around = (cut) => spelled(tokens, first + cut - 2, first + cut + 1);
     while (tokens.length - first > most) {
       const cut = signs.reduce((found, isSafe) => found ?? cuts.find((own) => isSafe(around(own))), undefined);
       pieces.push(tokens.slice(first, (first += cut ?? cuts[0])));

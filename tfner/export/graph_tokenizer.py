@@ -9,6 +9,7 @@ import tensorflow_text
 from tfner.export.graph_layout import byte_length, cut_run_ons, holds, plain_texts
 from tfner.languages.spaced import SplittingRules
 from tfner.text import characters
+from tfner.text.lower_case import LowerCaseRules
 
 _ANY = r"[\s\S]*"
 
@@ -30,7 +31,19 @@ def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor
     plain = plain_texts(texts, rules.layout)
     (words, documents, *offsets), begins = _sentences(plain.texts, rules)
     tokens = Tokens(words, documents, *plain.restore(texts, documents, *offsets))
-    return tokens, cut_run_ons(words, begins, rules.layout.run_on)
+    begins = cut_run_ons(words, begins, rules.layout.run_on)
+    return tokens, begins | _lower_case_cuts(tokens, begins, rules.layout.lower_case)
+
+
+def _lower_case_cuts(tokens: Tokens, begins: tf.Tensor, rules: LowerCaseRules) -> tf.Tensor:
+    words = tokens.words
+    pairs = tf.strings.join([words, tf.roll(words, -1, 0)], " ")
+    is_lower_case = holds(tf.boolean_mask(pairs, begins), rules.opening)  # [sentence]
+    sentences = tf.cumsum(tf.cast(begins, tf.int32)) - 1
+    is_candidate = tf.gather(is_lower_case, sentences) & ~tf.roll(begins, 1, 0)
+    is_candidate &= tf.roll(tokens.ends, 1, 0) < tokens.starts
+    places = tf.strings.join([tf.roll(words, 2, 0), tf.roll(pairs, 1, 0)], " ")
+    return holds(tf.where(is_candidate, places, ""), rules.place)
 
 
 def _sentences(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor]:

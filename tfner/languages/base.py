@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from tfner.arrays import Array
 from tfner.text.layout import Layout, plain_text
+from tfner.text.lower_case import lower_case_cuts
 from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
@@ -112,6 +113,16 @@ class Language(ABC):
 
         The tokenizer is versioned, and layout is not: it is a step in front, for every model.
         """
+        for sentence in self.read_coarsely(text):
+            words, offsets = sentence
+            if cuts := lower_case_cuts(words, offsets, self.layout.lower_case):
+                for first, stop in pairwise([0, *cuts, len(words)]):
+                    yield TokenizedSentence(words[first:stop], offsets[first:stop])
+            else:
+                yield sentence
+
+    def read_coarsely(self, text: str) -> Iterator[TokenizedSentence]:
+        """Leaves sentences in lower case joined. Checkpoints' fingerprints cover these pieces."""
         plain, run_on = plain_text(text, self.layout), self.layout.run_on
         blocks = self.blocks(plain.text)
         for words, offsets, stops in _whole_sentences(blocks, lambda w, _: safest_cut(w, run_on)):

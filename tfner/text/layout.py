@@ -8,6 +8,7 @@ import numpy as np
 from tfner.text import hyphenation, markup
 from tfner.text.characters import HAN
 from tfner.text.lines import LineRules, part_lines
+from tfner.text.lower_case import LowerCaseRules
 from tfner.text.rewriting import KEEP, NAMED_CHARACTERS, Alignment, Rewrite, rewrite
 from tfner.text.run_on import RunOnRules
 from tfner.text.spans import Offsets
@@ -20,6 +21,7 @@ class Layout(NamedTuple):
     lines: LineRules = LineRules(narrowest=24, wide=55)
     joins: tuple[Rewrite, ...] = hyphenation.JOINS
     run_on: RunOnRules = RunOnRules()
+    lower_case: LowerCaseRules = LowerCaseRules()
 
     def exported(self) -> dict[str, object]:
         def listed(rules: tuple[Rewrite, ...]) -> list[dict[str, object]]:
@@ -31,6 +33,7 @@ class Layout(NamedTuple):
             "lines": self.lines._asdict(),
             "joins": listed(self.joins),
             "run_on": self.run_on._asdict(),
+            "lower_case": self.lower_case._asdict(),
         }
 
 

@@ -10,6 +10,7 @@ from helpers import write
 
 from tfner.corpus.sentence import Sentence
 from zoo.chinese.cluener import relabelled
+from zoo.chinese.places import PlaceSplitter
 from zoo.chinese.variants import variants as chinese_variants
 from zoo.english import variants
 from zoo.english.corrections import correct
@@ -98,3 +99,18 @@ def test_cluener_keeps_its_own_labels_and_gains_the_models_sure_ones():
     tagger = SimpleNamespace(pipe=lambda _: [SimpleNamespace(entities=entities)])
     (sentence,) = relabelled([Sentence(given.text, given.spans)], tagger)
     assert marked(sentence) == "<ORG 青禾>在<LOC 大理>和丽江卖苏州"
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        ("在<LOC 云南大理市喜洲镇>住", "在<LOC 云南><LOC 大理市><LOC 喜洲镇>住"),
+        ("<LOC 云南省大理市>", "<LOC 云南省><LOC 大理市>"),
+        ("<LOC 云南自治州>", "<LOC 云南自治州>"),
+        ("<LOC 云南白塔>", "<LOC 云南白塔>"),
+        ("<ORG 云南大理市>", "<ORG 云南大理市>"),
+    ],
+)
+def test_an_address_is_split_into_its_places(given, wanted):
+    split = PlaceSplitter([parsed("<LOC 云南>有<PER 白塔>")])
+    assert marked(split(parsed(given))) == wanted

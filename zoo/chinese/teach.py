@@ -17,6 +17,7 @@ from tfner.corpus.writing import write_corpus
 from tfner.languages import get_language
 from tfner.languages.chinese import fold
 from tfner.text.spans import Span
+from zoo.chinese.places import PlaceSplitter
 
 # For each source, how many characters the student reads and how many the teacher labels.
 _BUDGETS = {
@@ -25,6 +26,9 @@ _BUDGETS = {
     "cctv-news": (1_200_000, 350_000),
     "wikipedia-traditional": (800_000, 250_000),
 }
+# Wikipedia's labellers keep an address whole and the People's Daily's do not, so each genre follows
+# its own.
+_NEWS = ("headlines", "cctv-news")
 _SCORING_SETS = (
     "peoples-daily/dev.jsonl",
     "peoples-daily/test.jsonl",
@@ -77,6 +81,7 @@ def main() -> None:
     data = options.data
     teacher, student = tfner.load(options.teacher), tfner.load(options.student)
     seen = {identity(s.text) for name in _SCORING_SETS for s in read_corpus(data / name)}
+    split_places = PlaceSplitter(read_corpus(data / "peoples-daily/train.jsonl"))
     (data / "chinese-taught").mkdir(exist_ok=True)
     for name, (to_read, to_label) in _BUDGETS.items():
         texts = within(new_sentences(data / f"raw-text/zh/{name}.jsonl", seen), to_read)
@@ -86,7 +91,7 @@ def main() -> None:
             Sentence(document.text, [Span(e.start, e.end, e.label) for e in document.entities])
             for document in teacher.pipe(within(by_doubt(texts, student), to_label))
         ]
-        write_corpus(sentences, output)
+        write_corpus(map(split_places, sentences) if name in _NEWS else sentences, output)
         print(f"{name}: {len(sentences)} model-labelled sentences", flush=True)
 
 

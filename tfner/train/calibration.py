@@ -1,5 +1,6 @@
 """Temperature scaling, folded into a tagger's weights so that every back end and export has it."""
 
+import logging
 from collections.abc import Sequence
 from math import inf
 from typing import Any
@@ -13,6 +14,7 @@ from tfner.train.examples import Example
 _TEMPERATURES = 1.1 ** np.arange(16)  # none sharpens: dev may be the training data
 _MIN_ENTITIES = 200
 _MAX_SENTENCES = 3000
+_log = logging.getLogger(__name__)
 
 
 def sample_to_fit(dev: Sequence[Example]) -> Sequence[Example]:
@@ -30,6 +32,7 @@ def calibrate(
     """
     if not (dev := sample_to_fit(dev)):
         return 1.0
+    _log.info("Calibrating the scores on %s dev sentences", f"{len(dev):,}")
     trained = [(weight, weight.numpy()) for weight, _ in network.output_weights()]
     lowest = inf
     for temperature in _TEMPERATURES.tolist():

@@ -1,5 +1,6 @@
 """What the first release saved must open for good. Never regenerate these fixtures."""
 
+import errno
 import shutil
 
 import keras
@@ -9,6 +10,7 @@ import toy
 from helpers import FIXTURES, named, write
 
 import tfner
+from tfner.train import trainer, training_loop
 
 SAVED = FIXTURES / "format-1"
 
@@ -60,3 +62,28 @@ def test_a_checkpoint_of_kept_labels_gives_the_starting_weights(cli, tmp_path, l
     saved = np.load(SAVED / "kept-labels-checkpoint" / "tagger.npz")["weights/projection/kernel"]
     added = np.load(tmp_path / "model" / "tagger.npz")["1/projection/kernel"]
     np.testing.assert_allclose(added, saved[:, [0, 5, 6]], atol=1e-6)
+
+
+def test_a_checkpoint_from_a_zoo_model_that_was_retrained_since(cli, tmp_path, monkeypatch, log):
+    recipe = write(tmp_path / "short.toml", "training = {epochs = 2, batch_tokens = 1000}")
+    run = ["train", recipe, "--from", "twinet-chinese", "--output", tmp_path / "model", "--train"]
+    data = write(tmp_path / "places.conll", "去 O\n上 B-LOC\n海 I-LOC\n\n" * 4)
+    other = write(tmp_path / "more.conll", "我 B-PER\n去 O\n上 B-LOC\n海 I-LOC\n\n" * 4)
+    save = training_loop.save_checkpoint
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer, "CHECKPOINT_VERSION", 2)
+        patch.setattr(trainer, "fingerprint", lambda *_: "of weights that the zoo no longer has")
+        patch.setattr(training_loop, "save_checkpoint", save_and_stop)
+        cli(*run, data, fails=True)
+    assert "other data" in cli(*run, other, "--resume", fails=True)
+    log.clear()
+    log.set_level("INFO", "tfner")
+    cli(*run, data, "--resume")
+    assert "has been retrained" in log.text
+    assert "epoch 2" in log.text and "epoch 1" not in log.text
+    assert named(tfner.load(tmp_path / "model")("去上海")) == [("上海", "LOC")]

@@ -14,7 +14,7 @@ from tfner.arrays import Arrays
 from tfner.errors import TfnerError
 from tfner.files import staged
 
-CHECKPOINT_VERSION = 2  # it differs from 1 in what the fingerprint covers
+CHECKPOINT_VERSION = 3  # the versions differ only in what the fingerprint can be checked against
 
 
 @dataclass
@@ -44,13 +44,19 @@ def checkpoint_version(path: Path) -> int:
     return version
 
 
+def checkpoint_fingerprint(path: Path) -> str:
+    with _opened(path) as (record, _):
+        return str(record["fingerprint"])
+
+
 def restore_checkpoint(
     path: Path, fingerprint: str, variables: Mapping[str, Any]
 ) -> tuple[Progress, Arrays]:
     """Sets the variables, and gives the progress and the best weights so far."""
     with _opened(path) as (record, file):
         progress, arrays = Progress(**record), dict(file)
-    if progress.fingerprint != fingerprint:
+    fits = all(n in arrays and arrays[n].shape == tuple(v.shape) for n, v in variables.items())
+    if progress.fingerprint != fingerprint or not fits:
         raise other_run_error(path)
     for name, variable in variables.items():
         variable.assign(arrays[name])

@@ -1,5 +1,6 @@
 """Sets up and runs the two stages of training: the parser, if one is needed, and the tagger."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,9 +21,10 @@ from tfner.models.parser_states import WithParserStates
 from tfner.models.trainable import TrainableNetwork
 from tfner.resources import Resources
 from tfner.settings import ParserConfig, RecurrentSettings
+from tfner.storage.names import ZOO
 from tfner.train import format_1
 from tfner.train.calibration import calibrate
-from tfner.train.checkpoint import CHECKPOINT_VERSION, checkpoint_version
+from tfner.train.checkpoint import CHECKPOINT_VERSION, checkpoint_fingerprint, checkpoint_version
 from tfner.train.examples import Data, labels_of
 from tfner.train.fingerprint import fingerprint
 from tfner.train.job import Job
@@ -31,6 +33,10 @@ from tfner.train.parser_objective import ParserObjective, parser_inventories
 from tfner.train.recipe import Training
 from tfner.train.training_loop import Stage, fit
 from tfner.train.work_folder import PARSER, TAGGER, WorkFolder
+
+# By a checkpoint's version, the zoo's models that had other weights when it was saved.
+_RETRAINED = {2: [ZOO / "twinet-chinese"]}
+_log = logging.getLogger(__name__)
 
 
 class Trained(NamedTuple):
@@ -108,6 +114,13 @@ class Trainer:
         version = checkpoint_version(path) if job and path.exists() else None
         if job and version == 1 and not job.keep_labels:
             digest = format_1.fingerprint(job, config, stage.training, stage.data, preprocessor)
+        elif job and job.base and version and job.base in _RETRAINED.get(version, []):
+            _log.warning(
+                "%s has been retrained since this checkpoint was saved. The run goes on from the "
+                "checkpoint, but cannot check that the data and settings are the same",
+                job.base.name,
+            )
+            digest = checkpoint_fingerprint(path)
         else:
             version = None if version == 1 else version  # see `format_1.kept_labels_weights`
             digest = fingerprint([config, stage.training], stage.data, preprocessor, origins)

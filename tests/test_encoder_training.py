@@ -1,6 +1,5 @@
 """A model on a pretrained encoder trains, tags, exports and teaches like any other."""
 
-import errno
 import json
 import pickle
 import shutil
@@ -19,7 +18,6 @@ from tfner.encoders import start_encoder
 from tfner.encoders.pretrained import Pretrained
 from tfner.languages import get_language
 from tfner.tasks import EntityTagger
-from tfner.train import training_loop
 
 KERNEL = "words/block_0/inner/kernel"
 
@@ -124,14 +122,8 @@ def test_a_frozen_encoder_under_a_tree_network_with_a_parser(cli, tmp_path):
 
 def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path, monkeypatch):
     recipe = write_recipe(tmp_path, "sequential", "encoder_layers = 1", "layers = 1", epochs=2)
-    save = training_loop.save_checkpoint
-
-    def save_and_stop(*arguments):
-        save(*arguments)
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch:
-        patch.setattr(training_loop, "save_checkpoint", save_and_stop)
+        toy.stop_at_first_checkpoint(patch)
         cli("train", recipe, "--output", tmp_path / "model", fails=True)
     cli("train", recipe, "--output", tmp_path / "model", "--resume")
     cli("train", recipe, "--output", tmp_path / "whole")

@@ -1,6 +1,5 @@
 """What the first release saved must open for good. Never regenerate these fixtures."""
 
-import errno
 import shutil
 
 import keras
@@ -10,7 +9,7 @@ import toy
 from helpers import FIXTURES, named, write
 
 import tfner
-from tfner.train import trainer, training_loop
+from tfner.train import trainer
 
 SAVED = FIXTURES / "format-1"
 
@@ -69,16 +68,10 @@ def test_a_checkpoint_from_a_zoo_model_that_was_retrained_since(cli, tmp_path, m
     run = ["train", recipe, "--from", "twinet-chinese", "--output", tmp_path / "model", "--train"]
     data = write(tmp_path / "places.conll", "去 O\n上 B-LOC\n海 I-LOC\n\n" * 4)
     other = write(tmp_path / "more.conll", "我 B-PER\n去 O\n上 B-LOC\n海 I-LOC\n\n" * 4)
-    save = training_loop.save_checkpoint
-
-    def save_and_stop(*arguments):
-        save(*arguments)
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch:
         patch.setattr(trainer, "CHECKPOINT_VERSION", 2)
         patch.setattr(trainer, "fingerprint", lambda *_: "of weights that the zoo no longer has")
-        patch.setattr(training_loop, "save_checkpoint", save_and_stop)
+        toy.stop_at_first_checkpoint(patch)
         cli(*run, data, fails=True)
     assert "other data" in cli(*run, other, "--resume", fails=True)
     log.clear()

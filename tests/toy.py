@@ -1,5 +1,6 @@
 """A made-up corpus with trees, and recipes small enough to train in seconds."""
 
+import errno
 import itertools
 
 import numpy as np
@@ -9,6 +10,7 @@ from nltk import Tree
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
 from tfner.text.spans import Span
+from tfner.train import training_loop
 
 COOKS = ["Ana Silva", "Ben Cho", "Kofi Mensah", "Lena Berg"]
 DISHES = ["risotto", "goulash", "ramen", "paella", "borscht"]
@@ -49,3 +51,13 @@ def write_recipe(folder, architecture="twinet", top="", network="", **training):
 def weights(folder):
     with np.load(folder / "tagger.npz") as arrays:
         return np.concatenate([arrays[name].ravel() for name in sorted(arrays)])
+
+
+def stop_at_first_checkpoint(patch):
+    save = training_loop.save_checkpoint
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    patch.setattr(training_loop, "save_checkpoint", save_and_stop)

@@ -1,4 +1,4 @@
-"""Scores zoo models on their test sets, and writes the scores into their configs and cards.
+"""Scores zoo models on their test and dev sets, and writes the scores into their configs and cards.
 
 python -m zoo.score_models DATA [NAME ...]
 """
@@ -13,13 +13,19 @@ import tfner
 from benchmarks.ablation import ablations
 from benchmarks.genres import read_genres, score_tagger
 from benchmarks.test_sets import TEST_SETS, TestSet
+from tfner.architectures.tree_parser import TreeParser
 from tfner.corpus.reading import read_corpus
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
+from tfner.resources import Resources, onnx_runs
 from tfner.storage.config import Result, read_config
 from tfner.storage.manifest import files_under, write_manifest
-from tfner.storage.names import ZOO
+from tfner.storage.names import NODES, ZOO
 from tfner.storage.zoo import zoo_names
+from tfner.train.examples import make_group
+from tfner.train.objectives import entity_f1
+from tfner.train.parser_objective import ParserObjective
+from tfner.train.recipe import Source
 from zoo.chinese import cluener
 
 SETS = {
@@ -63,6 +69,25 @@ def ablation_results(name: str, data: Path) -> Iterator[Result]:
         )
 
 
+def dev_results(name: str, data: Path) -> Iterator[Result]:
+    """Training's figures, measured again, since `zoo.install` has rounded the weights."""
+    resources = Resources.read(ZOO / name)
+    config = resources.config
+    runs = onnx_runs(ZOO / name, config)
+    results = [result for result in config.results if result.split == "dev"]
+    (path,) = {result.dataset for result in results}
+    source, sentences = Source(path=path), read_corpus(data / path)
+    dev = make_group(source, sentences, config.text_rules).examples
+    scores = {"f1": entity_f1(resources.predictor(runs), dev)}
+    if config.parser:
+        parser = TreeParser(
+            runs["parser"], config.parser, resources.parser_preprocessor, runs[NODES]
+        )
+        trees = make_group(source, sentences, config.text_rules, with_trees=True).examples
+        scores |= ParserObjective(parser).evaluate(trees)
+    return (replace(result, value=round(scores[result.metric], 4)) for result in results)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -79,8 +104,8 @@ def main() -> None:
             scores += (Result(dataset="six-genres", split="test", value=round(mean, 4), note=note),)
         else:
             scores += (cluener_result(tfner.load(name), options.data),)
-        from_training = tuple(result for result in config.results if result.split != "test")
-        config = replace(config, results=scores + from_training)
+        scores += tuple(dev_results(name, options.data))
+        config = replace(config, results=scores)
         config.write(ZOO / name)
         write_card(ZOO / name, config, name)
         write_manifest(ZOO / name, files_under(ZOO / name))

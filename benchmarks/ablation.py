@@ -19,7 +19,7 @@ from tfner.features.batching import batches_by_length
 from tfner.features.tags import tag_names
 from tfner.models.loading import load_networks
 from tfner.resources import Resources, onnx_runs
-from tfner.storage.zoo import DEFAULT_MODEL, resolve
+from tfner.storage.zoo import TREE_MODEL, resolve
 from tfner.text.spans import Span, to_tokens
 
 
@@ -67,7 +67,7 @@ def ablations(folder: Path, data: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("model", nargs="?", default=DEFAULT_MODEL)
+    parser.add_argument("model", nargs="?", default=TREE_MODEL)
     options = parser.parse_args()
     for name, f1 in ablations(resolve(options.model), options.data).items():
         print(f"{100 * f1:.2f}  {name}")

@@ -1,7 +1,11 @@
 """Named entity recognition with BRNN-CNN and Twinet. Start with `tfner.load`."""
 
+import os
 from importlib import import_module
 from types import ModuleType
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it starts.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 from tfner.errors import TfnerError
 from tfner.tagging.document import Document
@@ -9,7 +13,7 @@ from tfner.tagging.loading import load
 from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Entity
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Document", "Entity", "Tagger", "TfnerError", "load"]
 
 

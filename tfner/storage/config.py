@@ -9,6 +9,7 @@ import msgspec
 from tfner.architectures import Architecture, get_architecture
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
+from tfner.labels import Meaning, Schema
 from tfner.languages import Language, get_language
 from tfner.settings import ParserConfig
 from tfner.text.stand_ins import COMMON_LABELS
@@ -42,6 +43,7 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     architecture_name: str = msgspec.field(name="architecture")
     language: str
     labels: tuple[str, ...]
+    meanings: dict[str, Meaning] = {}  # by label; one that is left out has its obvious meaning
     description: str = ""
     terms: str = ""
     results: tuple[Result, ...] = ()
@@ -59,6 +61,10 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     @property
     def architecture(self) -> Architecture:
         return get_architecture(self.architecture_name)
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.meanings)
 
     @property
     def text_rules(self) -> Language:

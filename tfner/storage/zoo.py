@@ -8,7 +8,8 @@ from tfner.storage.config import CONFIG_FILE
 from tfner.storage.names import ZOO
 from tfner.storage.saving import finish_interrupted_save
 
-DEFAULT_MODEL = "brnn-cnn-ontonotes"
+DEFAULT_MODEL = "twinet-english"
+TREE_MODEL = "brnn-cnn-ontonotes"
 
 
 def zoo_names() -> list[str]:

@@ -16,7 +16,7 @@ from tfner.models.loading import load_networks
 from tfner.models.parser import Parser
 from tfner.resources import Resources
 from tfner.storage.config import Credit, ModelConfig, Result
-from tfner.storage.zoo import DEFAULT_MODEL, resolve, zoo_names
+from tfner.storage.zoo import TREE_MODEL, resolve, zoo_names
 from tfner.train.data_sources import Finder
 from tfner.train.examples import Data, labels_of
 from tfner.train.job import Job
@@ -139,7 +139,7 @@ def _get_parser(
     recipe: Recipe[Any], finder: Finder, trainer: Trainer, tagger_data: Data
 ) -> _ChosenParser:
     wanted, language = (
-        recipe.parser or ParserRecipe(model=DEFAULT_MODEL),
+        recipe.parser or ParserRecipe(model=TREE_MODEL),
         get_language(recipe.language),
     )
     if wanted.model:

@@ -1,0 +1,33 @@
+"""What a label means. No other code draws a conclusion from a label's spelling."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Meaning(StrEnum):
+    PERSON = "person"
+    ORGANISATION = "organisation"
+    PLACE = "place"
+    NAME = "name"  # of anything else, such as a product or an event
+    VALUE = "value"  # a date, a time or a number
+    OTHER = "other"
+
+
+_SPELLINGS = {
+    Meaning.PERSON: "PER PERS PERSON",
+    Meaning.ORGANISATION: "ORG ORGANIZATION ORGANISATION",
+    Meaning.PLACE: "LOC LOCATION GPE GEO",
+    Meaning.NAME: "EVENT FAC LANGUAGE LAW MISC NORP PRODUCT WORK_OF_ART",
+    Meaning.VALUE: "CARDINAL DATE MONEY ORDINAL PERCENT QUANTITY TIME",
+}
+_OBVIOUS = {label: meaning for meaning, labels in _SPELLINGS.items() for label in labels.split()}
+
+
+class Schema(NamedTuple):
+    """The meanings that a model states. Any other label has the one that its spelling shows."""
+
+    stated: Mapping[str, Meaning] = {}
+
+    def meaning(self, label: str) -> Meaning:
+        return self.stated.get(label) or _OBVIOUS.get(label.upper(), Meaning.OTHER)

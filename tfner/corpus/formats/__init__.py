@@ -13,6 +13,7 @@ from tfner.corpus.formats import (
     json_values,
     sentence_rows,
     treebank,
+    typed,
 )
 from tfner.corpus.source import Located, Source
 
@@ -29,6 +30,7 @@ FORMATS: tuple[Format, ...] = (
     arrow,
     docbin,
     brat,
+    typed,
     json_values,
     treebank,
     conll2012,

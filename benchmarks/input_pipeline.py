@@ -14,7 +14,8 @@ from benchmarks.systems import CHINESE, OURS
 from tfner.models.loading import keras_run, load_networks
 from tfner.models.parser_states import WithParserStates
 from tfner.resources import Resources
-from tfner.storage.names import RECIPE, ZOO
+from tfner.storage.names import RECIPE
+from tfner.storage.presets import ZOO
 from tfner.train.data_sources import Finder
 from tfner.train.input_pipeline import InputPipeline
 from tfner.train.objectives import entity_objective

@@ -8,7 +8,7 @@ import toy
 from helpers import FIXTURES, named
 
 import tfner
-from tfner.storage.names import ZOO
+from tfner.storage.presets import ZOO
 
 
 @pytest.fixture

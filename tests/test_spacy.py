@@ -5,7 +5,7 @@ def test_the_component_is_found_by_its_entry_point_and_keeps_spacys_contract(tmp
     code = """
 import pickle, shutil, spacy
 from spacy.training import Example
-from tfner.storage.zoo import ZOO
+from tfner.storage.presets import ZOO
 
 def names(nlp):
     docs = [nlp("Maria Okafor left."), *nlp.pipe(["", "Rain in Lima."])]

@@ -16,7 +16,7 @@ from tfner.cli import main, tag, tag_output
 from tfner.cli.tag_output import WRITERS
 from tfner.inputs.lines import Lines
 from tfner.storage.config import read_config
-from tfner.storage.zoo import ZOO
+from tfner.storage.presets import ZOO
 
 FAST = ("--model", "twinet-ontonotes")
 QUOTED = '"Rain," said Maria Okafor.'

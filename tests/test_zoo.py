@@ -4,7 +4,6 @@ import hashlib
 import re
 import subprocess
 import tomllib
-import warnings
 
 import pytest
 from helpers import FIXTURES, ROOT, spans
@@ -13,7 +12,7 @@ from tfner.corpus.scoring import score
 from tfner.languages import chinese, get_language
 from tfner.storage.config import read_config
 from tfner.storage.manifest import file_checksum, files_under, read_manifest
-from tfner.storage.names import ZOO
+from tfner.storage.presets import PRESETS, ZOO
 from tfner.storage.zoo import zoo_names
 from tfner.text.spans import Span
 
@@ -37,7 +36,7 @@ def test_f1_floor(zoo, name):
     assert score(gold, found).f1 >= F1_FLOOR
 
 
-@pytest.mark.parametrize("name", [*zoo_names(), "glove-english"])
+@pytest.mark.parametrize("name", PRESETS)
 def test_each_folder_lists_its_files(name):
     names = set(files_under(ZOO / name)) - {"manifest.json"}
     assert read_manifest(ZOO / name) == {n: file_checksum(ZOO / name / n) for n in names}
@@ -71,7 +70,7 @@ def test_weights_that_are_kept_in_the_graph_open_in_keras(zoo):
 
 
 def test_jieba_and_opencc_answer_as_they_did_when_the_chinese_model_was_trained():
-    """A change is a notice and no failure: it would shift scores a little, and break nothing."""
+    """If this fails, score twinet-chinese again, and then record the new digests."""
     characters = [chr(point) for point in range(0x4E00, 0x9FA6)]
     texts = [*get_language("zh").sample_texts(), *(text for text, _ in labelled("zh"))]
     common = (ZOO / "twinet-chinese" / "words.txt").read_text("utf-8").split("\n")[1:300]
@@ -81,8 +80,5 @@ def test_jieba_and_opencc_answer_as_they_did_when_the_chinese_model_was_trained(
         "jieba": str([chinese.word_places(list(text)) for text in (*texts, pairs)]),
     }
     assert chinese.fold("國") == "国" and chinese.word_places(list("北京")) == [1, 3]
-    known = {"OpenCC": "dbd52e14194f", "jieba": "9581ae6d8c9b"}
-    for name, answer in answers.items():
-        if (digest := hashlib.sha256(answer.encode()).hexdigest()[:12]) != known[name]:
-            notice = f"{name}'s dictionary has changed ({digest}). Score twinet-chinese again"
-            warnings.warn(notice, stacklevel=1)
+    digests = {name: hashlib.sha256(own.encode()).hexdigest()[:12] for name, own in answers.items()}
+    assert digests == {"OpenCC": "dbd52e14194f", "jieba": "9581ae6d8c9b"}

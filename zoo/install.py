@@ -25,6 +25,7 @@ from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.folder import Folder
 from tfner.storage.manifest import files_under, write_manifest
+from tfner.storage.presets import ZOO
 from tfner.storage.tables import read_table
 
 _SHARED = "glove-english"
@@ -56,7 +57,7 @@ def in_graph(weights: Arrays, graph: onnx.GraphProto) -> Arrays:
 def with_shared_table(resources: Resources) -> Resources:
     if not isinstance(resources.preprocessor, WordVectorPreprocessor):
         return resources
-    shared, own = read_table(Folder(names.ZOO / _SHARED)), resources.table
+    shared, own = read_table(Folder(ZOO / _SHARED)), resources.table
     count = len(own.words) - len(shared.words)
     if count < 0 or own.words[count + 1 :] != shared.words[1:]:
         return resources
@@ -86,8 +87,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as draft:  # so that a failed check changes nothing
         write_model(options.trained, Path(draft), options.name)
-        shutil.copytree(draft, names.ZOO / options.name, dirs_exist_ok=True)
-    (names.ZOO / options.name).chmod(0o755)
+        shutil.copytree(draft, ZOO / options.name, dirs_exist_ok=True)
+    (ZOO / options.name).chmod(0o755)
 
 
 if __name__ == "__main__":

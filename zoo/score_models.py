@@ -20,7 +20,8 @@ from tfner.export.card import write_card
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.config import Result, read_config
 from tfner.storage.manifest import files_under, write_manifest
-from tfner.storage.names import NODES, ZOO
+from tfner.storage.names import NODES
+from tfner.storage.presets import ZOO
 from tfner.storage.zoo import zoo_names
 from tfner.train.examples import make_group
 from tfner.train.objectives import entity_f1

@@ -1,10 +1,11 @@
 """List the zoo's models."""
 
 import argparse
+from pathlib import Path
 
 from tfner.storage.config import read_config
 from tfner.storage.folder import model_files
-from tfner.storage.names import ZOO
+from tfner.storage.presets import PRESETS
 from tfner.storage.zoo import DEFAULT_MODEL, zoo_names
 
 
@@ -14,16 +15,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     for name in zoo_names():
-        config = read_config(ZOO / name)
-        size = sum(path.stat().st_size for path in model_files(ZOO / name).values()) / 1e6
-        scores = [
-            f"{100 * result.value:.2f} on {result.dataset}"
-            for result in config.results
-            if (result.split, result.metric) == ("test", "f1")
-        ]
+        preset = PRESETS[name]
+        rows = {"language": preset.language, "terms": preset.terms}
+        if folder := preset.find():
+            rows |= _contents(folder)
+        else:
+            rows["missing"] = f"It is not installed. {preset.how_to_install}"
         print(f"{name}{' (default)' * (name == DEFAULT_MODEL)}")
-        print(f"  language  {config.language}")
-        print(f"  labels    {' '.join(config.labels)}")
-        print(f"  test F1   {', '.join(scores)}")
-        shared = ", with the shared word table" if config.shared_vectors else ""
-        print(f"  size      {size:.0f} MB{shared}")
+        for heading, value in rows.items():
+            print(f"  {heading:8}  {value}")
+
+
+def _contents(folder: Path) -> dict[str, str]:
+    config = read_config(folder)
+    size = sum(path.stat().st_size for path in model_files(folder).values()) / 1e6
+    scores = [
+        f"{100 * result.value:.2f} on {result.dataset}"
+        for result in config.results
+        if (result.split, result.metric) == ("test", "f1")
+    ]
+    shared = ", with the shared word table" if config.shared_vectors else ""
+    return {
+        "labels": " ".join(config.labels),
+        "test F1": ", ".join(scores),
+        "size": f"{size:.0f} MB{shared}",
+    }

@@ -17,6 +17,7 @@ from tfner.settings import NetworkConfig
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
 from tfner.storage.folder import Folder
+from tfner.storage.presets import PRESETS
 from tfner.storage.tables import read_table, write_table
 
 
@@ -55,7 +56,7 @@ class WordVectorPreprocessor(Preprocessor):
 
 def _read_preprocessor(folder: Folder, config: ModelConfig[Any]) -> Preprocessor:
     shared = config.shared_vectors
-    table = read_table(Folder(names.ZOO / shared) if shared else folder)
+    table = read_table(Folder(PRESETS[shared].folder) if shared else folder)
     if config.new_words:
         with folder.reading(names.NEW_WORDS) as content:
             table = table.with_new_words(json.loads(content))

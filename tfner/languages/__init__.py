@@ -40,10 +40,6 @@ def language_of_script(script: str) -> Language:
     return next((language for language in own if language.script == script), own[0])
 
 
-def zoo_vector_names() -> set[str]:
-    return {get_language(code).zoo_vectors for code, _ in _LANGUAGES if code != _ANY_OTHER}
-
-
 def standard_code(text: str) -> str:
     """The shortest ISO 639 code for what a user typed: es for ES, spa, es-MX or Spanish."""
     if (text, 1) in _LANGUAGES and text != _ANY_OTHER:

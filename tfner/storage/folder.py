@@ -9,6 +9,7 @@ from tfner.errors import TfnerError
 from tfner.storage import names
 from tfner.storage.config import CONFIG_FILE, read_config
 from tfner.storage.manifest import MANIFEST_FILE, checksum, file_checksum, read_manifest
+from tfner.storage.presets import PRESETS
 
 _log = logging.getLogger(__name__)
 
@@ -85,5 +86,5 @@ def model_files(folder: Path) -> dict[str, Path]:
     """Where each of those files lies, the shared word table included."""
     paths = {name: folder / name for name in needed_names(folder)}
     if table := read_config(folder).shared_vectors:
-        paths |= {name: names.ZOO / table / name for name in names.TABLE}
+        paths |= {name: PRESETS[table].folder / name for name in names.TABLE}
     return {name: path for name, path in paths.items() if path.is_file()}

@@ -1,10 +1,4 @@
-"""What the files of a model folder are called, and where the zoo's folders lie."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the zoo inside the package. In a checkout it lies beside it.
-ZOO = _PACKAGE / "zoo" if (_PACKAGE / "zoo").is_dir() else _PACKAGE.parent / "zoo"
+"""What the files of a model folder are called."""
 
 WORDS, VECTORS, SCALES = TABLE = ("words.txt", "vectors.npy", "scales.npy")
 NEW_WORDS = "new-words.json"

@@ -1,6 +1,5 @@
 """A word table's three files."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from tfner.errors import TfnerError
 from tfner.features.vectors import WordTable
 from tfner.storage import names
 from tfner.storage.folder import Folder
+from tfner.storage.presets import preset_at
 
 
 def read_table(folder: Folder, prefix: str = "") -> WordTable:
@@ -24,15 +24,8 @@ def read_table(folder: Folder, prefix: str = "") -> WordTable:
 
 def read_array(folder: Folder, name: str) -> Array:
     # A mapped file is shared between processes, but Windows cannot replace it. The zoo's never are.
-    if folder.path.parent == names.ZOO:
-        with folder.locating(name) as path:
-            return np.asarray(np.load(path, mmap_mode="r"))
-    with folder.reading(name) as content:
-        header = io.BytesIO(content)
-        np.lib.format.read_magic(header)
-        shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(header)
-        values = np.frombuffer(content, dtype, offset=header.tell())
-        return values.reshape(shape, order="F" if is_fortran else "C")
+    with folder.locating(name) as path:
+        return np.asarray(np.load(path, mmap_mode="r" if preset_at(folder.path) else None))
 
 
 def write_table(table: WordTable, folder: Path) -> None:

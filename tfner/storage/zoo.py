@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfner.errors import TfnerError
 from tfner.storage.config import CONFIG_FILE
-from tfner.storage.names import ZOO
+from tfner.storage.presets import PRESETS, Use
 from tfner.storage.saving import finish_interrupted_save
 
 DEFAULT_MODEL = "twinet-english"
@@ -13,7 +13,8 @@ TREE_MODEL = "brnn-cnn-ontonotes"
 
 
 def zoo_names() -> list[str]:
-    return sorted(path.parent.name for path in ZOO.glob(f"*/{CONFIG_FILE}"))
+    """Of the models for tagging with, installed or not."""
+    return sorted(name for name, preset in PRESETS.items() if preset.use == Use.TAGGING)
 
 
 def resolve(model: str | os.PathLike[str]) -> Path:
@@ -23,8 +24,8 @@ def resolve(model: str | os.PathLike[str]) -> Path:
         from tfner.storage.hub import download
 
         return download(model)
-    if model in zoo_names():
-        return ZOO / model
+    if isinstance(model, str) and model in PRESETS and PRESETS[model].use != Use.WORD_VECTORS:
+        return PRESETS[model].folder
     folder = Path(os.path.expanduser(model))
     if not os.fspath(model) or not folder.is_dir():
         raise TfnerError(

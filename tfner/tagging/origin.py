@@ -15,7 +15,7 @@ from xxhash import xxh3_64
 from tfner.errors import TfnerError
 from tfner.storage.config import CONFIG_FILE
 from tfner.storage.folder import needed_names
-from tfner.storage.names import ZOO
+from tfner.storage.presets import PRESETS, preset_at
 
 Files = Mapping[str, bytes]
 
@@ -28,13 +28,13 @@ class ZooOrigin:
     config_checksum: str
 
     def locate(self) -> Path:
-        folder = ZOO / self.name
-        if not folder.is_dir() or _config_checksum(folder) != self.config_checksum:
+        preset = PRESETS.get(self.name)
+        if not preset or _config_checksum(preset.folder) != self.config_checksum:
             raise TfnerError(
                 f"This tfner has another {self.name} than the one that pickled the tagger. "
                 "Install the same version on every machine"
             )
-        return folder
+        return preset.folder
 
     def read_files(self) -> Files:
         return _read_files(self.locate())
@@ -74,8 +74,8 @@ Origin = ZooOrigin | FolderOrigin
 
 
 def origin_of(folder: Path) -> Origin:
-    if folder.parent == ZOO:
-        return ZooOrigin(folder.name, _config_checksum(folder))
+    if preset := preset_at(folder):
+        return ZooOrigin(preset.name, _config_checksum(folder))
     stamps = tuple(_stamp(folder, name) for name in _names(folder))
     return FolderOrigin(str(folder.resolve()), stamps)
 

@@ -14,9 +14,9 @@ from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.errors import TfnerError
 from tfner.features.phrases import PhraseTable, build_phrase_table
 from tfner.features.vectors import WordTable
-from tfner.languages import Language, get_language, zoo_vector_names
+from tfner.languages import Language, get_language
 from tfner.storage.folder import Folder
-from tfner.storage.names import ZOO
+from tfner.storage.presets import PRESETS
 from tfner.storage.tables import read_table
 from tfner.text.stand_ins import would_hide
 from tfner.train.examples import Data, Group, labels_of, make_group, read_source
@@ -57,7 +57,7 @@ class Finder:
                 "training data alone. With little data, pass --encoder, or name vectors in a recipe"
             )
             return WordTable.blank(_BLANK_VECTOR_SIZE)
-        path = ZOO / name if name in zoo_vector_names() else self.find(name)
+        path = PRESETS[name].folder if name in PRESETS else self.find(name)
         if path.is_dir():
             return read_table(Folder(path))
         words = self.find(recipe.vector_words) if recipe.vector_words else None

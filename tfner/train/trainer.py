@@ -21,7 +21,7 @@ from tfner.models.parser_states import WithParserStates
 from tfner.models.trainable import TrainableNetwork
 from tfner.resources import Resources
 from tfner.settings import ParserConfig, RecurrentSettings
-from tfner.storage.names import ZOO
+from tfner.storage.presets import ZOO
 from tfner.train import format_1
 from tfner.train.calibration import calibrate
 from tfner.train.checkpoint import CHECKPOINT_VERSION, checkpoint_fingerprint, checkpoint_version

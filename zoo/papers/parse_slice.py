@@ -24,7 +24,7 @@ from tfner.languages import get_language
 from tfner.models.loading import keras_run
 from tfner.settings import RecurrentSettings
 from tfner.storage.folder import Folder
-from tfner.storage.names import ZOO
+from tfner.storage.presets import ZOO
 from tfner.storage.tables import read_table
 from tfner.train.devices import make_strategy
 from tfner.train.examples import Data, Example, Group

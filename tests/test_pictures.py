@@ -4,10 +4,12 @@ import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
+import pytest
 from helpers import ROOT, write
 
 from tfner import Document, Entity
 from tfner.cli import main
+from tfner.labels import Meaning, Schema
 from tfner.pictures import labels
 from tfner.pictures.trees import trees_html
 from tfner.pictures.verdicts import JudgedTree
@@ -73,6 +75,30 @@ def test_only_an_unsure_mark_looks_unsure_and_a_label_stays_text():
     page = Document("a b", entities).to_html()
     assert re.findall('<mark class="(.*?)"', page) == ["tfner unsure", "tfner"]
     assert "<i>" not in page
+
+
+@pytest.mark.parametrize("line_end", "\r\f\v\x85\u2028")
+def test_every_line_end_is_a_break(line_end, capsys):
+    document = Document(f"Page one{line_end}Page two", ())
+    document.show()
+    assert "Page one\nPage two" in document.to_html()
+    assert capsys.readouterr().out == "Page one\nPage two\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [("שלום, said Ana Lima.", "ltr"), ("IBM פתחה משרד בחיפה.", "rtl"), ("UN تفتح مكتبا", "rtl")],
+)
+def test_a_text_runs_the_way_that_most_of_its_letters_do(text, direction):
+    assert re.findall('dir="(.*?)"', Document(text, ()).to_html()) == [direction]
+
+
+def test_a_key_follows_the_models_schema():
+    schema = Schema({"GUEST": Meaning.PERSON, "LAW": Meaning.VALUE})
+    entities = Entity("Ana", "GUEST", 0, 3, 1), Entity("4b", "LAW", 4, 6, 1)
+    document = Document("Ana 4b", entities, _schema=schema)
+    for page in document.to_html(), document._repr_html_():
+        assert "People" in page and "Dates, times or numbers" in page and "treaties" not in page
 
 
 def test_the_manual_defines_every_label_and_no_two_share_a_colour(zoo):

@@ -142,7 +142,7 @@ class RedactedWriter(Writer):
 class HtmlWriter(Writer):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._report = Report(job.tagger.language, job.model)
+        self._report = Report(job.tagger.language, job.tagger.config.schema, job.model)
         sys.stdout.write(self._report.start())
 
     def write(self, document: Document, name: str) -> None:

@@ -58,4 +58,8 @@ def class_feature(config: ModelConfig[Any]) -> str:
 def _rules(config: ModelConfig[Any]) -> dict[str, object]:
     """The tags, the tokenizer's and the features' patterns, and how to draw the labels."""
     patterns = config.text_rules.exported_rules(class_feature(config))
-    return {"tags": tag_names(config.labels), **patterns, "look": web_look(config.labels)}
+    return {
+        "tags": tag_names(config.labels),
+        **patterns,
+        "look": web_look(config.labels, config.schema),
+    }

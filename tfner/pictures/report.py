@@ -4,8 +4,9 @@ import html
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from tfner.pictures.labels import UNSURE_BELOW, is_value, meaning
-from tfner.pictures.marks import STYLE, UNSURE_MEANING, UNSURE_SWATCH, escape, swatch
+from tfner.labels import Meaning, Schema
+from tfner.pictures.labels import UNSURE_BELOW, meaning
+from tfner.pictures.marks import SCORE_HINT, STYLE, UNSURE_MEANING, UNSURE_SWATCH, escape, swatch
 from tfner.text.spans import Entity
 
 _NAMES_SHOWN = 5
@@ -32,8 +33,9 @@ th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: baseline }
 class Report:
     """The page is `start()`, then `section()` for each document, then `end()`."""
 
-    def __init__(self, language: str, model: str = "") -> None:
+    def __init__(self, language: str, schema: Schema, model: str = "") -> None:
         self._language = language
+        self._schema = schema
         self._model = model
         self._documents = 0
         self._unsure = 0
@@ -53,7 +55,7 @@ class Report:
         self._documents += 1
         for full_name, entities in mentions.items():
             for entity in entities:
-                self._names[entity.label]["" if is_value(entity.label) else full_name] += 1
+                self._names[entity.label]["" if self._is_value(entity.label) else full_name] += 1
                 self._unsure += entity.score < UNSURE_BELOW
         title = f"Document {name}" if name.isdecimal() else escape(name) or "Text"
         count = _counted(sum(map(len, mentions.values())), "entity", "entities")
@@ -74,15 +76,19 @@ class Report:
 
     def _key(self) -> str:
         counts = {label: names.total() for label, names in self._names.items()}
+        order = sorted(counts, key=lambda label: (self._is_value(label), -counts[label], label))
         rows = [
-            (swatch(label), meaning(label), f"{counts[label]:,}", self._most_mentioned(label))
-            for label in sorted(counts, key=lambda label: (is_value(label), -counts[label], label))
+            (swatch(x), meaning(x, self._schema), f"{counts[x]:,}", self._most_mentioned(x))
+            for x in order
         ]
         if self._unsure:
             rows.append((UNSURE_SWATCH, UNSURE_MEANING, f"{self._unsure:,}", ""))
         body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>\n" for row in rows)
         head = "<tr><th>Label</th><th>Meaning</th><th>Count</th><th>Most mentioned</th></tr>"
-        return f"<table>{head}\n{body}</table>" if rows else ""
+        return f"<table>{head}\n{body}</table>\n<p>{SCORE_HINT}</p>" if rows else ""
+
+    def _is_value(self, label: str) -> bool:
+        return self._schema.meaning(label) is Meaning.VALUE
 
     def _most_mentioned(self, label: str) -> str:
         return ", ".join(

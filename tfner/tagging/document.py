@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from tfner.labels import Schema
 from tfner.pictures.marks import STYLE, key_html, text_html
 from tfner.pictures.report import Report
 from tfner.pictures.terminal import terminal_text
@@ -23,6 +24,7 @@ class Document:
     entities: tuple[Entity, ...]
     _trees: tuple[JudgedTree, ...] = field(default=(), repr=False, compare=False)
     _language: str = field(default="", repr=False, compare=False)
+    _schema: Schema = field(default_factory=Schema, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         entities = [
@@ -46,7 +48,7 @@ class Document:
 
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""
-        report = Report(self._language)
+        report = Report(self._language, self._schema)
         return report.start() + report_section(report, self, "") + report.end()
 
     def show(self) -> None:
@@ -55,7 +57,7 @@ class Document:
         print(terminal_text(self.text, self.entities, coloured))
 
     def _repr_html_(self) -> str:
-        marked = text_html(self.text, self.entities) + key_html(self.entities)
+        marked = text_html(self.text, self.entities) + key_html(self.entities, self._schema)
         return f"<style>{STYLE}</style>{marked}{trees_html(self._trees)}"
 
 

@@ -50,7 +50,8 @@ ACCENTS = "[\u0300-\u036f]"
 TERMINAL_CONTROLS = "\\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
 
 _LONGEST_WORD = 200
-_replace_controls = re.compile(f"[{TERMINAL_CONTROLS}\ud800-\udfff]|\r(?!\n)").sub
+_replace_line_ends = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]|\r(?!\n)").sub
+_replace_controls = re.compile(f"[{TERMINAL_CONTROLS}\ud800-\udfff]").sub
 _ALIAS_TABLE = str.maketrans(CHARACTER_ALIASES)
 _remove_accents = re.compile(ACCENTS).sub
 has_tokens = re.compile(f"[^{SPACE}{INVISIBLE}]").search
@@ -89,4 +90,4 @@ def _normal_form(form: Literal["NFKC", "NFD"], token: str) -> str:
 
 def printable(text: str) -> str:
     """Without the characters that would command a terminal, or reorder what it shows."""
-    return _replace_controls("\ufffd", text)
+    return _replace_controls("\ufffd", _replace_line_ends("\n", text))

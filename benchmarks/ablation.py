@@ -17,7 +17,7 @@ from tfner.corpus.schemes import tags_to_spans
 from tfner.corpus.scoring import score
 from tfner.features.batching import batches_by_length
 from tfner.features.tags import tag_names
-from tfner.models.loading import load_networks
+from tfner.networks.loading import load_networks
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import TREE_MODEL, resolve
 from tfner.text.spans import Span, to_tokens

@@ -8,12 +8,12 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from tfner.architectures.twinet.network import Twinet
 from tfner.arrays import Array
 from tfner.encoders import start_encoder
 from tfner.encoders.bert.conversion import PIECE_TABLE, Tensors
 from tfner.encoders.pretrained import Pretrained
 from tfner.languages import get_language
-from tfner.models.twinet import Twinet
 
 MODEL, REFERENCE = "sentence-transformers/all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"
 

@@ -11,15 +11,15 @@ import tensorflow as tf
 from msgspec import structs
 
 from benchmarks.systems import CHINESE, OURS
-from tfner.models.loading import keras_run, load_networks
-from tfner.models.parser_states import WithParserStates
+from tfner.architectures.brnn_cnn.parser_states import WithParserStates
+from tfner.networks.loading import keras_run, load_networks
 from tfner.resources import Resources
 from tfner.storage.names import RECIPE
 from tfner.storage.presets import ZOO
-from tfner.train.data_sources import Finder
-from tfner.train.input_pipeline import InputPipeline
-from tfner.train.objectives import entity_objective
-from tfner.train.recipe import read_recipe
+from tfner.train.data.data_sources import Finder
+from tfner.train.data.input_pipeline import InputPipeline
+from tfner.train.loop.objectives import entity_objective
+from tfner.train.recipes.recipe import read_recipe
 
 EPOCHS = 3
 

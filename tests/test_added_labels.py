@@ -8,15 +8,15 @@ from helpers import FIXTURES
 from msgspec import structs
 
 from tfner.export.onnx_graphs import to_onnx
-from tfner.models.added_labels import AddedLabels
-from tfner.models.loading import keras_run, load_networks
-from tfner.models.scope import Scope
+from tfner.networks.added_labels import AddedLabels
+from tfner.networks.loading import keras_run, load_networks
+from tfner.networks.scope import Scope
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
-from tfner.train.examples import Example
-from tfner.train.scope_fitting import fit_scope
+from tfner.train.data.examples import Example
+from tfner.train.recipes.scope_fitting import fit_scope
 
 
 def overlaps(span, others):

@@ -7,10 +7,10 @@ import tensorflow as tf
 from nltk import Tree
 from test_layers import assert_same_with_gradients, randomize
 
-from tfner.architectures.tree_predictor import TreePredictor
+from tfner.architectures.brnn_cnn.lexicon import Lexicon
+from tfner.architectures.brnn_cnn.nodes import node_batch, node_table
+from tfner.architectures.brnn_cnn.predictor import TreePredictor
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.features.lexicon import Lexicon
-from tfner.features.nodes import node_batch, node_table
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
 from tfner.models import BRNNCNN, Twinet

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from tfner.models.loading import keras_run, load_networks
+from tfner.networks.loading import keras_run, load_networks
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
-from tfner.train.calibration import calibrate
-from tfner.train.examples import Example
-from tfner.train.objectives import predict_spans
-from tfner.train.threshold import lower_threshold
+from tfner.train.data.examples import Example
+from tfner.train.loop.calibration import calibrate
+from tfner.train.loop.objectives import predict_spans
+from tfner.train.loop.threshold import lower_threshold
 
 TOKENS = "Maria Okafor left Lisbon on Friday .".split()
 

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 
 from tfner.export.onnx_graphs import to_onnx
 from tfner.layers import CRF, CRFLoss
-from tfner.models.network import Network
+from tfner.networks.network import Network
 from tfner.onnx_backend import onnx_run
 
 NAMES = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]

@@ -18,7 +18,7 @@ for name in {ARCHITECTURES}:
 """
 TWO_DEVICES = """
 import tensorflow as tf
-from tfner.train.devices import make_strategy
+from tfner.train.loop.devices import make_strategy
 (cpu,) = tf.config.list_physical_devices("CPU")
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
 assert make_strategy().num_replicas_in_sync == 2

@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from tiny_encoder import PIECES, TinyEncoder
 from tokenizers import Tokenizer
 
+from tfner.architectures.sequential.network import SequentialTagger
 from tfner.encoders import start_encoder
 from tfner.encoders.bert.pieces import PieceSplitter
 from tfner.encoders.bert.windows import END, START, lay_out
 from tfner.encoders.pretrained import Pretrained
 from tfner.errors import TfnerError
 from tfner.languages import get_language
-from tfner.models.recurrent import SequentialTagger
 
 
 def start(folder, layers=0, language="en"):

@@ -22,9 +22,9 @@ from tfner.export.int8 import to_int8_onnx
 from tfner.export.model_folder import write_keras_model
 from tfner.features.vectors import WordTable
 from tfner.languages import chinese, get_language
-from tfner.models.added_labels import AddedLabels
-from tfner.models.loading import load_networks
-from tfner.models.network import Network
+from tfner.networks.added_labels import AddedLabels
+from tfner.networks.loading import load_networks
+from tfner.networks.network import Network
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.manifest import files_under, write_manifest

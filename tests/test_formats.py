@@ -9,7 +9,7 @@ import toy
 from helpers import FIXTURES, named, write
 
 import tfner
-from tfner.train import trainer
+from tfner.train.loop import trainer
 
 SAVED = FIXTURES / "format-1"
 

@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 from tfner.layers import CRF, CharacterCNN, TreeLSTM, TreeRNN, TwistedRNN
-from tfner.layers.bilstm import BiLSTM
+from tfner.networks.layers.bilstm import BiLSTM
 
 RNG = np.random.default_rng(0)
 SEQUENCES = RNG.normal(size=(3, 5, 4)).astype("float32")

@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from tfner.architectures.tree_parser import read_trees
+from tfner.architectures.brnn_cnn.lexicon import Lexicon
+from tfner.architectures.brnn_cnn.nodes import listed_spans, node_batch, node_table
+from tfner.architectures.brnn_cnn.parse_nodes import ParseNodes
+from tfner.architectures.brnn_cnn.parser import distances
+from tfner.architectures.brnn_cnn.parser.predictor import read_trees
 from tfner.export.onnx_graphs import to_onnx
-from tfner.features.lexicon import Lexicon
-from tfner.features.nodes import listed_spans, node_batch, node_table
 from tfner.features.words import word_batch
 from tfner.languages import get_language
-from tfner.models.loading import keras_run
-from tfner.models.parse_nodes import ParseNodes
+from tfner.networks.loading import keras_run
 from tfner.onnx_backend import onnx_run
 from tfner.settings import ParserConfig
-from tfner.trees import distances
 
 PARSER = ParserConfig(
     labels=(),

@@ -4,10 +4,10 @@ import numpy as np
 from helpers import named, write
 
 import tfner
-from tfner.features.phrases import LENGTHS, VALUE_SCALE, build_phrase_table
+from tfner.architectures.twinet.phrase_vectors import PhraseVectors
+from tfner.architectures.twinet.phrases import LENGTHS, VALUE_SCALE, build_phrase_table
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
-from tfner.layers.phrase_vectors import PhraseVectors
 
 
 def test_the_graphs_look_up_equals_a_dictionarys():

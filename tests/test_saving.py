@@ -13,7 +13,7 @@ from tfner import TfnerError
 from tfner.storage import saving
 from tfner.storage.saving import claim_output
 from tfner.storage.zoo import resolve
-from tfner.train.work_folder import WorkFolder
+from tfner.train.loop.work_folder import WorkFolder
 
 SAVED = FIXTURES / "format-1"
 

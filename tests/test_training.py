@@ -13,7 +13,8 @@ from helpers import FIXTURES, named, write
 import tfner
 from tfner.export.checking import ExportError
 from tfner.storage.config import read_config
-from tfner.train import checkpoint, fine_tuning, run_job
+from tfner.train.loop import checkpoint
+from tfner.train.recipes import fine_tuning, run_job
 
 PARSER = """
 lexicons = ["people.lst", "none.lst", "none.lst"]

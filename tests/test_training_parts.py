@@ -15,15 +15,15 @@ from tfner.features.vectors import WordTable
 from tfner.languages import get_language
 from tfner.resources import Resources, onnx_runs
 from tfner.text.spans import Span
-from tfner.train.augmentation import Augmenter
-from tfner.train.cluster import is_chief
-from tfner.train.data_sources import Finder
-from tfner.train.devices import log_devices
-from tfner.train.examples import Data, Example, Group, make_group, read_source
-from tfner.train.fingerprint import fingerprint
-from tfner.train.input_pipeline import InputPipeline
-from tfner.train.objectives import entity_objective
-from tfner.train.recipe import Source, Training
+from tfner.train.data.augmentation import Augmenter
+from tfner.train.data.data_sources import Finder
+from tfner.train.data.examples import Data, Example, Group, make_group, read_source
+from tfner.train.data.input_pipeline import InputPipeline
+from tfner.train.loop.cluster import is_chief
+from tfner.train.loop.devices import log_devices
+from tfner.train.loop.fingerprint import fingerprint
+from tfner.train.loop.objectives import entity_objective
+from tfner.train.recipes.recipe import Source, Training
 from tfner.trees.binary import binarize
 
 ENGLISH = get_language("en")

@@ -4,7 +4,7 @@ import pytest
 from nltk import Tree
 
 from tfner import TfnerError
-from tfner.trees import distances
+from tfner.architectures.brnn_cnn.parser import distances
 from tfner.trees.binary import MAX_TREE_DEPTH, binarize
 from tfner.trees.brackets import format_tree, read_trees, tree_words
 from tfner.trees.heads import find_head

@@ -4,7 +4,7 @@ from helpers import write
 
 from tfner import TfnerError
 from tfner.languages import get_language
-from tfner.train.vector_files import read_vectors
+from tfner.train.data.vector_files import read_vectors
 
 ENGLISH = get_language("en")
 VALUES = np.array([[0.5, -1], [2, 0.25]], "float32")

@@ -10,7 +10,7 @@ from nltk import Tree
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
 from tfner.text.spans import Span
-from tfner.train import training_loop
+from tfner.train.loop import training_loop
 
 COOKS = ["Ana Silva", "Ben Cho", "Kofi Mensah", "Lena Berg"]
 DISHES = ["risotto", "goulash", "ramen", "paella", "borscht"]

@@ -9,12 +9,12 @@ from typing import Any
 
 from msgspec import structs
 
+from tfner.architectures.brnn_cnn.lexicon import Lexicon
+from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
 from tfner.architectures.prediction import Predictor
-from tfner.architectures.tree_parser import TreeParser
 from tfner.arrays import Run
 from tfner.encoders import get_encoder
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.features.lexicon import Lexicon
 from tfner.features.preprocessor import Preprocessor
 from tfner.features.vectors import WordTable
 from tfner.languages import Language

@@ -20,7 +20,7 @@ from tfner.arrays import Arrays
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.export.card import write_card
 from tfner.export.onnx_folder import write_graphs
-from tfner.models.loading import load_networks
+from tfner.networks.loading import load_networks
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.folder import Folder

@@ -13,7 +13,8 @@ import tfner
 from benchmarks.ablation import ablations
 from benchmarks.genres import read_genres, score_tagger
 from benchmarks.test_sets import TEST_SETS, TestSet
-from tfner.architectures.tree_parser import TreeParser
+from tfner.architectures.brnn_cnn.parser.objective import ParserObjective
+from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
 from tfner.corpus.reading import read_corpus
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
@@ -23,10 +24,9 @@ from tfner.storage.manifest import files_under, write_manifest
 from tfner.storage.names import NODES
 from tfner.storage.presets import ZOO
 from tfner.storage.zoo import zoo_names
-from tfner.train.examples import make_group
-from tfner.train.objectives import entity_f1
-from tfner.train.parser_objective import ParserObjective
-from tfner.train.recipe import Source
+from tfner.train.data.examples import make_group
+from tfner.train.loop.objectives import entity_f1
+from tfner.train.recipes.recipe import Source
 from zoo.chinese import cluener
 
 SETS = {

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from tfner import settings
+from tfner.architectures.brnn_cnn.lexicon import Lexicon
+from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
+from tfner.architectures.brnn_cnn.predictor import TreePredictor
 from tfner.architectures.prediction import Predictor
 from tfner.architectures.sequence_predictor import SequencePredictor
-from tfner.architectures.tree_parser import TreeParser
-from tfner.architectures.tree_predictor import TreePredictor
 from tfner.arrays import Run
 from tfner.errors import TfnerError
-from tfner.features.lexicon import Lexicon
 from tfner.features.preprocessor import Preprocessor
 
 
@@ -43,7 +43,7 @@ BRNN_CNN = Architecture(
     "BRNN-CNN, which classifies the nodes of a constituency tree",
     settings.TreeSettings,
     settings.TreeConfig,
-    "tfner.models.brnn_cnn:BRNNCNN",
+    "tfner.architectures.brnn_cnn.network:BRNNCNN",
     TreePredictor,
     has_trees=True,
 )
@@ -52,7 +52,7 @@ TWINET = Architecture(
     "Twinet, twisted RNNs under a CRF",
     settings.SequenceSettings,
     settings.TwinetConfig,
-    "tfner.models.twinet:Twinet",
+    "tfner.architectures.twinet.network:Twinet",
     _sequence_predictor,
     reads_phrases=True,
     left_open=("units", "dropout", "feature_size"),
@@ -62,7 +62,7 @@ SEQUENTIAL = Architecture(
     "a BiLSTM that tags each token",
     settings.RecurrentSettings,
     settings.RecurrentConfig,
-    "tfner.models.recurrent:SequentialTagger",
+    "tfner.architectures.sequential.network:SequentialTagger",
     _sequence_predictor,
     left_open=("units", "dropout", "feature_size", "layers"),
 )

@@ -11,10 +11,10 @@ from pathlib import Path
 from tfner.cli.options import MODEL_HELP, add_corpus_options, add_overwrite, corpus_options
 from tfner.errors import TfnerError, require_train_extra
 from tfner.text.characters import printable
-from tfner.train.cluster import is_chief
-from tfner.train.job import plan
-from tfner.train.recipe import Source
-from tfner.train.work_folder import WorkFolder
+from tfner.train.loop.cluster import is_chief
+from tfner.train.loop.work_folder import WorkFolder
+from tfner.train.recipes.job import plan
+from tfner.train.recipes.recipe import Source
 
 _log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def run(options: argparse.Namespace) -> None:
         if platform.machine() in ("x86_64", "AMD64"):
             os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
         gc.set_threshold(200_000)  # or it walks the whole corpus again and again while reading it
-        from tfner.train.run_job import run_job
+        from tfner.train.recipes.run_job import run_job
 
         if report := run_job(job, output, resume=resume):
             print(printable(report))

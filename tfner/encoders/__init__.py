@@ -30,7 +30,7 @@ class Start(NamedTuple):
 
 class Encoder(NamedTuple):
     read_preprocessor: Callable[[Folder, ModelConfig[Any]], Preprocessor]
-    # Gives a `tfner.layers.word_encoder.WordEncoder`. It imports Keras only when it is called.
+    # Gives a `WordEncoder` layer. It imports Keras only when it is called.
     build_layer: Callable[[NetworkConfig], Any]
     describe: Callable[[NetworkConfig], str] = lambda _: ""  # a sentence for a model's card
     # The kinds of model that `--encoder` may name, and how to start from one's first layers.

@@ -64,7 +64,7 @@ def _read_preprocessor(folder: Folder, config: ModelConfig[Any]) -> Preprocessor
 
 
 def _build_layer(config: NetworkConfig) -> Any:
-    from tfner.layers.word_vectors import WordVectors
+    from tfner.networks.layers.word_vectors import WordVectors
 
     trainable_words = max(config.trainable_words, 0)
     return WordVectors(config.vector_size, trainable_words, config.trainable_rank, name="words")

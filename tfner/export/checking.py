@@ -13,8 +13,8 @@ from tfner.architectures.prediction import Prediction
 from tfner.arrays import Array, Arrays, Run
 from tfner.corpus.schemes import tags_to_spans
 from tfner.errors import TfnerError
-from tfner.models.loading import keras_run, members
-from tfner.models.network import Network
+from tfner.networks.loading import keras_run, members
+from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.trees.binary import binarize
 

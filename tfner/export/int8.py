@@ -15,10 +15,10 @@ from onnx import TensorProto, numpy_helper
 from tfner.arrays import Array, Arrays
 from tfner.export.checking import predict_sentences
 from tfner.export.onnx_graphs import to_onnx
-from tfner.layers.int8_products import column_scales, round_weights
-from tfner.layers.onnx_builder import Builder
-from tfner.layers.onnx_form import Samples, with_samples
-from tfner.models.network import Network
+from tfner.networks.layers.int8_products import column_scales, round_weights
+from tfner.networks.layers.onnx_builder import Builder
+from tfner.networks.layers.onnx_form import Samples, with_samples
+from tfner.networks.network import Network
 from tfner.resources import Resources
 
 _LEAST_PRODUCT = 60_000  # weights; in a smaller product, scaling the rows costs what int8 saves

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tfner.export.card import write_card
-from tfner.models.network import Network
+from tfner.networks.network import Network
 from tfner.resources import Resources
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import onnx
 
+from tfner.architectures.brnn_cnn.parse_nodes import ParseNodes
+from tfner.architectures.brnn_cnn.parsing_tagger import token_tagger
 from tfner.export.card import write_card
 from tfner.export.checking import ExportError, check_runs, check_token_run
 from tfner.export.int8 import calibrate, to_int8_onnx
@@ -14,10 +16,8 @@ from tfner.export.model_folder import write_weights
 from tfner.export.onnx_graphs import to_onnx
 from tfner.export.portable import copy_model, takes_tokens
 from tfner.export.single_file import with_tables
-from tfner.models.loading import load_networks
-from tfner.models.network import Network
-from tfner.models.parse_nodes import ParseNodes
-from tfner.models.parsing_tagger import token_tagger
+from tfner.networks.loading import load_networks
+from tfner.networks.network import Network
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources
 from tfner.storage import names

@@ -5,8 +5,8 @@ import logging
 import onnx
 import tf2onnx
 
-from tfner.layers.onnx_form import PLACEHOLDER, collecting_forms, replace_placeholders
-from tfner.models.network import Network
+from tfner.networks.layers.onnx_form import PLACEHOLDER, collecting_forms, replace_placeholders
+from tfner.networks.network import Network
 
 OPSET = 18
 

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfner.architectures.brnn_cnn.parsing_tagger import token_tagger
 from tfner.arrays import Arrays, Run
 from tfner.errors import MissingExtraError
 from tfner.export.checking import check_entities, check_runs, check_token_run, cpu_run
 from tfner.export.portable import class_feature, copy_model, takes_tokens
 from tfner.export.serving import CharacterServing, TextServing
 from tfner.languages.word_classes import CLASS_PATTERNS
-from tfner.models.loading import load_networks
-from tfner.models.network import Network
-from tfner.models.parsing_tagger import token_tagger
+from tfner.networks.loading import load_networks
+from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.storage import names
 from tfner.tagging.tagger import Tagger

@@ -11,9 +11,9 @@ from tfner.features.tags import label_places, tag_names
 from tfner.features.vectors import WordTable
 from tfner.features.words import END, SPELLING_LENGTH, START, SYMBOLS
 from tfner.languages.word_classes import CLASS_PATTERNS
-from tfner.layers.word_encoder import Tensors
-from tfner.models.decoding import entity_edges
-from tfner.models.network import Network
+from tfner.networks.decoding import entity_edges
+from tfner.networks.layers.word_encoder import Tensors
+from tfner.networks.network import Network
 from tfner.resources import Resources
 
 _SENTENCES_AT_ONCE = 64

@@ -7,13 +7,13 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
+from tfner.architectures.brnn_cnn.lexicon import Lexicon
 from tfner.export import spellings
 from tfner.export.portable import class_feature, word_tables
-from tfner.features.lexicon import Lexicon
 from tfner.features.tags import tag_names
 from tfner.features.words import END, OTHER, SPELLING_LENGTH, START, SYMBOLS
 from tfner.languages.word_classes import CLASS_PATTERNS
-from tfner.layers.onnx_builder import Builder
+from tfner.networks.layers.onnx_builder import Builder
 from tfner.resources import Resources
 
 _ML = "ai.onnx.ml"

@@ -73,7 +73,7 @@ def _load_keras(folder: Path, resources: Resources, threads: int | None, setup: 
     require_train_extra('backend="keras"')
     import tensorflow as tf
 
-    from tfner.models.loading import keras_run, load_networks
+    from tfner.networks.loading import keras_run, load_networks
 
     if threads:
         with suppress(RuntimeError):  # TensorFlow's pools are fixed once it has run anything

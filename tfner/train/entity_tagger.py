@@ -10,23 +10,23 @@ import numpy as np
 import tensorflow as tf
 from msgspec import structs
 
+from tfner.architectures.brnn_cnn.parser_states import WithParserStates
 from tfner.arrays import Array, Arrays
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.export.model_folder import write_keras_model
 from tfner.export.onnx_folder import write_graphs
 from tfner.features.tags import label_places
-from tfner.layers.word_encoder import Tensors
-from tfner.models.decoding import entity_edges, flat_tags
-from tfner.models.loading import keras_run, load_networks
-from tfner.models.parser_states import WithParserStates
+from tfner.networks.decoding import entity_edges, flat_tags
+from tfner.networks.layers.word_encoder import Tensors
+from tfner.networks.loading import keras_run, load_networks
 from tfner.resources import Resources
 from tfner.storage.saving import claim_output
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span, to_tokens
 from tfner.text.stand_ins import COMMON_LABELS
-from tfner.train.examples import Example, split_examples
-from tfner.train.objectives import entity_objective
+from tfner.train.data.examples import Example, split_examples
+from tfner.train.loop.objectives import entity_objective
 
 Labelled = tuple[str, Iterable[tuple[int, int, str]]]
 _PLACES = tf.TensorSpec([None, 3], tf.int32)  # each token's text, start and end

@@ -14,24 +14,24 @@ from pathlib import Path
 
 from nltk import Tree
 
-from tfner.architectures.tree_parser import TreeParser
+from tfner.architectures.brnn_cnn.parser.objective import parser_scores
+from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.preprocessor import Preprocessor
 from tfner.languages import get_language
-from tfner.models.loading import keras_run
+from tfner.networks.loading import keras_run
 from tfner.settings import RecurrentSettings
 from tfner.storage.folder import Folder
 from tfner.storage.presets import ZOO
 from tfner.storage.tables import read_table
-from tfner.train.devices import make_strategy
-from tfner.train.examples import Data, Example, Group
-from tfner.train.parser_objective import parser_scores
-from tfner.train.recipe import Training
-from tfner.train.trainer import Trainer
-from tfner.train.work_folder import WorkFolder
+from tfner.train.data.examples import Data, Example, Group
+from tfner.train.loop.devices import make_strategy
+from tfner.train.loop.trainer import Trainer
+from tfner.train.loop.work_folder import WorkFolder
+from tfner.train.recipes.recipe import Training
 from tfner.trees.binary import BinaryTree, binarize
 
 SETTINGS = RecurrentSettings(units=128, dropout=0.2, feature="shape", trainable_words=0)

@@ -7,8 +7,8 @@ import tensorflow as tf
 
 from tfner.encoders.bert.options import BertOptions
 from tfner.encoders.bert.preprocessor import CASE_COUNT
-from tfner.layers.transformer import LayerNorm, TransformerBlock, packing
-from tfner.layers.word_encoder import Tensors, WordEncoder
+from tfner.networks.layers.transformer import LayerNorm, TransformerBlock, packing
+from tfner.networks.layers.word_encoder import Tensors, WordEncoder
 
 
 class Bert(WordEncoder):

@@ -1,0 +1,1 @@
+"""The constituency parser that gives BRNN-CNN its trees."""

@@ -1,0 +1,1 @@
+"""The first paper's baseline: a BiLSTM that tags each token."""

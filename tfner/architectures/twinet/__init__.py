@@ -1,0 +1,1 @@
+"""Twinet (Lu, Li and Xu): twisted RNNs under a CRF."""

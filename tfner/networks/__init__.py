@@ -1,0 +1,1 @@
+"""The Keras code that architectures share. Importing any of it imports TensorFlow."""

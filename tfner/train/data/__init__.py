@@ -1,0 +1,1 @@
+"""From corpora and vector files to the batches of a run."""

@@ -1,0 +1,1 @@
+"""Trains a network: its objective, steps, checkpoints and calibration."""

@@ -56,9 +56,11 @@ def test_tables_as_people_save_them(cli, tmp_path, content):
         ("text\nRain, then snow\n", ["Rain, then snow"]),
         ('n,text\n1,"Two\r\nlines"\n', ["Two\r\nlines"]),
         ('n\ttext\n1\t"Never closed\n2\tNext\n', ['"Never closed', "Next"]),
+        ('n\ttext\n1\t"Small\n2\tNext\n3\tThe 27"\n', ['"Small', "Next", 'The 27"']),
+        ('n\ttext\tby\n1\t"Two\nlines"\tme\n', ["Two\nlines"]),
         ("n,text\n1," + "x" * 140_000, ["x" * 140_000]),
     ],
-    ids=["one column", "two lines", "stray quote", "long"],
+    ids=["one column", "two lines", "stray quote", "two stray quotes", "two lines of tsv", "long"],
 )
 def test_cells(cli, tmp_path, content, texts):
     printed = cli(
@@ -83,6 +85,12 @@ def test_cells(cli, tmp_path, content, texts):
 def test_a_bad_table_is_refused_with_its_line(cli, tmp_path, content, message):
     path = write(tmp_path / "a.csv", content)
     assert message in cli("tag", path, "--column", "text", *FAST, fails=True)
+
+
+def test_a_second_column_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["tag", "a.csv", "--column", "a", "--column", "b"])
+    assert "--column takes one value" in capsys.readouterr().err
 
 
 def test_json_lines_without_a_column_gets_a_hint(tmp_path, capsys):
@@ -154,8 +162,8 @@ def test_a_bad_byte_costs_only_the_lines_from_its_own(tmp_path, capsys):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
 def test_lines_that_arrive_a_byte_at_a_time(encoding):
     class Trickle(io.BytesIO):
-        def read(self, size):
-            return super().read(1)
+        def read1(self, size):
+            return super().read1(1)
 
     wanted = ["北京\r\n", "\n", "a\u2028b\r", "c\r\n", "d"]
     assert list(Lines(Trickle("".join(wanted).encode(encoding)), "", encoding, "")) == wanted

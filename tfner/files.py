@@ -12,7 +12,19 @@ from typing import IO
 from tfner.errors import TfnerError
 
 HIDDEN = ".tfner"  # in the name of everything that tfner keeps only while it works
+ENCODING_ADVICE = "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16"
 _LOCK = "lock"
+
+
+def text_stream(
+    stream: IO[bytes], encoding: str, newline: str | None = None, errors: str = "strict"
+) -> io.TextIOWrapper:
+    """The one way from a user's bytes to text. It drops UTF-8's byte order mark."""
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        return io.TextIOWrapper(stream, codec, errors, newline)
+    except LookupError:
+        raise TfnerError(f"--encoding {encoding} is not a known text encoding") from None
 
 
 @contextmanager
@@ -20,20 +32,13 @@ def decoded(
     stream: IO[bytes], name: str, encoding: str = "utf-8", newline: str | None = None
 ) -> Iterator[IO[str]]:
     try:
-        is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding, newline=newline)
-    except LookupError:
-        raise TfnerError(f"--encoding {encoding} is not a known text encoding") from None
-    try:
-        with text:
+        with text_stream(stream, encoding, newline) as text:
             yield text
     except UnicodeEncodeError:
         raise  # the output's fault, not this file's
     except UnicodeError as error:
-        raise TfnerError(
-            f"{name} is not {encoding} ({getattr(error, 'reason', error)}). "
-            "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16"
-        ) from None
+        reason = getattr(error, "reason", error)
+        raise TfnerError(f"{name} is not {encoding} ({reason}). {ENCODING_ADVICE}") from None
 
 
 def scratch_folder(target: Path) -> Path:

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -16,13 +17,24 @@ from tfner.tagging.redaction import EMAIL, PHONE
 from tfner.tagging.tagger import Tagger
 
 
+class _Once(argparse.Action):
+    """argparse would keep the last value in silence."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(options, self.dest) is not None:
+            parser.error(f"{flag} takes one value. Run the command once for each")
+        setattr(options, self.dest, value)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="each is one document")
     parser.add_argument("--text", help="tag this string")
     parser.add_argument("--format", choices=list(WRITERS), default="text")
     parser.add_argument("--lines", action="store_true", help="each line is one document")
-    parser.add_argument("--column", metavar="NAME", help="of CSV, TSV or JSON Lines: the text")
-    parser.add_argument("--id", metavar="NAME", help="the column that identifies each row")
+    parser.add_argument("--column", metavar="NAME", action=_Once, help="of a table: the text")
+    parser.add_argument(
+        "--id", metavar="NAME", action=_Once, help="the column that identifies each row"
+    )
     parser.add_argument(
         "--labels",
         metavar="A,B",
@@ -34,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--min-score", type=float, default=0.0, metavar="P", help="drop entities that score less"
     )
     parser.add_argument(
-        "--rules", type=Path, metavar="FILE", help="a CSV of labels and phrases to always tag"
+        "--rules", type=Path, metavar="FILE", action=_Once, help="a CSV of phrases to always tag"
     )
     parser.add_argument(
         "--context",

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
 from typing import IO
 
 from tfner.errors import TfnerError
@@ -15,7 +17,8 @@ from tfner.inputs.records import column_records, json_keys, line_records
 
 NamedText = tuple[str, str]
 
-_ENCODING_ADVICE = "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16"
+_READ_AHEAD = 64  # documents
+_PAUSE_SECONDS = 0.005
 _log = logging.getLogger(__name__)
 
 
@@ -34,9 +37,35 @@ def check_input(options: argparse.Namespace) -> None:
 
 def read_bursts(options: argparse.Namespace) -> Iterator[Iterator[NamedText]]:
     """The documents with their ids, in runs. A run ends wherever the input makes us wait."""
-    texts = _texts(options)
+    is_piped = options.text is None and not all(Path(n).is_file() for n in options.files or "-")
+    texts = _with_pauses(_texts(options)) if is_piped else _texts(options)
     for first in filter(None, texts):
         yield chain([first], iter(lambda: next(texts, None), None))
+
+
+def _with_pauses(texts: Iterator[NamedText]) -> Iterator[NamedText | None]:
+    """None comes before each wait. A thread does the reading, since only it may block."""
+    arrived: Queue[NamedText | Exception] = Queue(_READ_AHEAD)
+
+    def read() -> None:
+        try:
+            while True:
+                arrived.put(next(texts))
+        except Exception as error:  # StopIteration too
+            arrived.put(error)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        try:
+            item = arrived.get(timeout=_PAUSE_SECONDS)
+        except Empty:
+            yield None
+            item = arrived.get()
+        if isinstance(item, StopIteration):
+            return
+        if isinstance(item, Exception):
+            raise item
+        yield item
 
 
 def _has_rows(options: argparse.Namespace) -> bool:
@@ -47,15 +76,12 @@ def _too_long(name: str) -> TfnerError:
     return TfnerError(f"{name} is {OVER_THE_LIMIT}. Split it, or use --lines")
 
 
-def _texts(options: argparse.Namespace) -> Iterator[NamedText | None]:
-    """None comes before each wait."""
+def _texts(options: argparse.Namespace) -> Iterator[NamedText]:
     if options.text is not None and options.column is None:
         texts = options.text.splitlines() if options.lines else [options.text]
         yield from zip(texts, map(str, count(1)), strict=False)
         return
     for lines in _sources(options):
-        if lines.would_wait():
-            yield None
         yield from _rows(lines, options) if _has_rows(options) else [(_whole(lines), lines.name)]
 
 
@@ -67,10 +93,10 @@ def _sources(options: argparse.Namespace) -> Iterator[Lines]:
     for name in options.files or ["-"]:
         if name == "-":
             stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-            yield Lines(stream, "Standard input", options.encoding, _ENCODING_ADVICE)
+            yield Lines(stream, "Standard input", options.encoding)
         else:
             with Path(name).open("rb", buffering=0) as stream:
-                yield Lines(stream, name, options.encoding, _ENCODING_ADVICE)
+                yield Lines(stream, name, options.encoding)
 
 
 def _whole(lines: Lines) -> str:
@@ -85,7 +111,7 @@ def _whole(lines: Lines) -> str:
     return text.getvalue()
 
 
-def _rows(lines: Lines, options: argparse.Namespace) -> Iterator[NamedText | None]:
+def _rows(lines: Lines, options: argparse.Namespace) -> Iterator[NamedText]:
     if options.column is None:
         records = line_records(lines)
     else:
@@ -98,8 +124,6 @@ def _rows(lines: Lines, options: argparse.Namespace) -> Iterator[NamedText | Non
             if options.column is None and lines.number == 1:
                 _hint_at_column(text, lines.name)
             yield text, f"{prefix}{next(numbers)}" if identifier is None else identifier
-        if lines.would_wait():
-            yield None
 
 
 def _hint_at_column(text: str, name: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tfner.errors import TfnerError
 from tfner.inputs.lines import Lines
-from tfner.inputs.tables import SEPARATORS, column_key, find_header, read_rows, split_line
+from tfner.inputs.tables import column_key, find_header, find_separator, read_rows, split_line
 
 # A text and its id, if it has one. None stands for a row that holds no document.
 Record = tuple[str, str | None] | None
@@ -42,7 +42,7 @@ def _table_records(lines: Lines, column: str, id_column: str | None) -> Iterator
     header = find_header(lines, lambda keys: column_key(column) in keys)
     if not header:
         first = next(lines)
-        names = max((split_line(first, separator) for separator in SEPARATORS), key=len)
+        names = split_line(first, find_separator([first]))
         raise _no_such_column(lines, column, names)
     text = _place(lines, column, header.names)
     identifier = None if id_column is None else _place(lines, id_column, header.names)

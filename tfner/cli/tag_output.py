@@ -13,8 +13,7 @@ from tfner.corpus.formats import columns
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.evaluation import entity_spans
 from tfner.pictures.report import Report
-from tfner.tagging.document import Document, report_section
-from tfner.tagging.mentions import fullest_names
+from tfner.tagging.document import Document, entity_names, report_section
 from tfner.tagging.tagger import Tagger
 from tfner.text.characters import TERMINAL_CONTROLS, printable
 from tfner.text.spans import Entity, to_tokens
@@ -110,9 +109,7 @@ class CsvWriter(Writer):
         return document  # an entity that is left out may still be the fullest form of another
 
     def write(self, document: Document, name: str) -> None:
-        for entity, fullest in zip(
-            document.entities, fullest_names(document.entities), strict=True
-        ):
+        for entity, fullest in zip(document.entities, entity_names(document), strict=True):
             if self.job.wants(entity):
                 place = entity.start, entity.end
                 _print_row(name, entity.text, entity.label, *place, entity.score, fullest)

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from itertools import permutations
 from operator import attrgetter
 
-from tfner.tagging import names
 from tfner.tagging.evidence import FIRST_NAME, SHARPNESS, VOTE, Evidence, gather
 from tfner.tagging.repeats import find_repeats
 from tfner.text.spans import Entity
@@ -99,11 +98,11 @@ def _reconsider(entity: Entity, known: Evidence, is_surely_place: bool) -> Entit
         odds[label] *= 1 + weight
     nothing = (1 - score) * (1 - _RIVAL_SHARE if len(odds) > 1 else 1)
     nothing *= 1 + VOTE * _UNMARKED * known.unmarked
-    if known.is_defined_term and names.is_organization(own):
+    if known.is_defined_term and own == "ORG":
         nothing *= _DEFINED_TERM * known.factor(own)
     label = max(odds, key=odds.__getitem__) if len(odds) > 1 else own
     chance = odds[label] / (nothing + sum(odds.values()))
-    if chance < min(_DROP_BELOW, score) and nothing > 1 - score and not names.is_person(label):
+    if chance < min(_DROP_BELOW, score) and nothing > 1 - score and label not in ("PER", "PERSON"):
         return None
     if label != own:
         chance = min(chance, _SUREST_CHANGE)

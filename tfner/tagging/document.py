@@ -12,7 +12,8 @@ from tfner.pictures.report import Report
 from tfner.pictures.terminal import terminal_text
 from tfner.pictures.trees import trees_html
 from tfner.pictures.verdicts import JudgedTree
-from tfner.tagging.mentions import group_mentions
+from tfner.tagging.mentions import fullest_forms, shown_names
+from tfner.tagging.names import Form
 from tfner.text.spans import Entity
 
 
@@ -22,8 +23,8 @@ class Document:
 
     text: str
     entities: tuple[Entity, ...]
+    language: str = field(default="", repr=False, compare=False)  # the one that was assumed
     _trees: tuple[JudgedTree, ...] = field(default=(), repr=False, compare=False)
-    _language: str = field(default="", repr=False, compare=False)
     _schema: Schema = field(default_factory=Schema, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -31,11 +32,14 @@ class Document:
             {"text": e.text, "label": e.label, "start": e.start, "end": e.end, "score": e.score}
             for e in self.entities
         ]
-        return {"text": self.text, "entities": entities}
+        return {"text": self.text, "language": self.language, "entities": entities}
 
     def mentions(self) -> dict[str, tuple[Entity, ...]]:
         """Every entity, under the fullest form of its name, in the order of first mention."""
-        return group_mentions(self.entities)
+        groups: dict[str, list[Entity]] = {}
+        for entity, name in zip(self.entities, entity_names(self), strict=True):
+            groups.setdefault(name, []).append(entity)
+        return {name: tuple(group) for name, group in groups.items()}
 
     def redact(self, labels: str | Iterable[str] = ()) -> str:
         """The text with placeholders for people, e-mail addresses, phone numbers and `labels`.
@@ -48,7 +52,7 @@ class Document:
 
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""
-        report = Report(self._language, self._schema)
+        report = Report(self.language, self._schema)
         return report.start() + report_section(report, self, "") + report.end()
 
     def show(self) -> None:
@@ -59,6 +63,16 @@ class Document:
     def _repr_html_(self) -> str:
         marked = text_html(self.text, self.entities) + key_html(self.entities, self._schema)
         return f"<style>{STYLE}</style>{marked}{trees_html(self._trees)}"
+
+
+def entity_forms(document: Document) -> list[Form]:
+    """For each entity, the fullest form that its name has in the document."""
+    return fullest_forms(document.text, document.entities, document._schema)
+
+
+def entity_names(document: Document) -> list[str]:
+    forms = entity_forms(document)
+    return list(map(shown_names(forms).__getitem__, forms))
 
 
 def report_section(report: Report, document: Document, name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from tfner.labels import Meaning
 from tfner.tagging import names
 from tfner.text.spans import Entity
 
@@ -70,7 +71,7 @@ def _spelling(text: str) -> str:
 def _short_forms(spelling: str, label: str) -> tuple[tuple[str, float], ...]:
     words = spelling.split(" ")
     forms: list[tuple[str, float]] = []
-    if names.is_person(label):
+    if label in ("PER", "PERSON"):
         parts = [
             word.rstrip(",")
             for word in words
@@ -78,9 +79,9 @@ def _short_forms(spelling: str, label: str) -> tuple[tuple[str, float], ...]:
         ]
         forms = [(part, FIRST_NAME) for part in parts[:-1][:1]]
         forms += [(part, SURNAME) for part in parts[-1:]]
-    elif names.is_organization(label):
+    elif label == "ORG":
         folded = tuple(spelling.lower().replace(".", "").replace(",", "").split(" "))
         leading = (" ".join(words[: len(form)]).rstrip(",") for form in names.leading_forms(folded))
-        letters = (word.upper() for word in names.acronyms(folded) if len(word) > 2)
+        letters = names.acronyms(names.read_form(spelling, label, Meaning.ORGANISATION))
         forms = [(form, SHORT_ORGANIZATION) for form in (*leading, *sorted(letters)) if form]
     return tuple((_spelling(form), weight) for form, weight in forms)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from tfner.tagging import context, names
+from tfner.tagging import context
 from tfner.tagging.context import SCORE_DIGITS
 from tfner.tagging.rules import RuleMatcher, overrule
 from tfner.text.spans import Entity, Offsets, Span, to_characters
@@ -33,7 +33,7 @@ class Draft:
         ruled = rules.find(text) if rules else []
         if ruled:
             # A rule is meant as written, so it does not spread; but a person has short forms.
-            voters = [e for e in ruled if names.is_person(e.label) and " " in e.text]
+            voters = [e for e in ruled if (e.label in ("PER", "PERSON")) and " " in e.text]
             silent = set(ruled).difference(voters)
             entities = [e for e in overrule(entities, ruled) if e not in silent]
         if self.uses_context and (self.sentences > 1 or context.has_short_form(entities)):

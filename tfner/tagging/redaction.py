@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from tfner.labels import Meaning, Schema
 from tfner.tagging import names
-from tfner.tagging.mentions import fullest_names
+from tfner.tagging.mentions import fullest_forms, shown_names
 from tfner.text.spans import Entity
 
 EMAIL, PHONE = "EMAIL", "PHONE"
@@ -44,12 +45,14 @@ class Secret(NamedTuple):
 def find_secrets(text: str, entities: Sequence[Entity], labels: Collection[str]) -> list[Secret]:
     """All that is to be hidden, from the left. They may overlap."""
     wanted = {label.upper() for label in labels}
+    forms = fullest_forms(text, entities, Schema())
+    shown = shown_names(forms)
     named = [
-        Secret(entity.start, entity.end, entity.label, name)
-        for entity, name in zip(entities, fullest_names(entities), strict=True)
-        if names.is_person(entity.label) or entity.label.upper() in wanted
+        Secret(entity.start, entity.end, entity.label, shown[form])
+        for entity, form in zip(entities, forms, strict=True)
+        if form.is_person or entity.label.upper() in wanted
     ]
-    people = [secret for secret in named if names.is_person(secret.label)]
+    people = [secret for secret in named if Schema().meaning(secret.label) is Meaning.PERSON]
     secrets = [*_contacts(text), *named, *_stray_names(text, people)]
     return sorted(secrets, key=lambda secret: (secret.start, -secret.end))
 

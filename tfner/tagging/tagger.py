@@ -219,7 +219,7 @@ class Tagger:
                 words = next(caller_tokens) if caller_tokens else unbreakable(piece.text)
                 draft.spans = widen(draft.spans, words)
             entities = draft.finish(piece.text, self._setup.rules)
-            yield Document(piece.text, entities, tuple(trees), self.language, self._config.schema)
+            yield Document(piece.text, entities, self.language, tuple(trees), self._config.schema)
             draft, trees = Draft(uses_context), []
 
     def _judge(self, piece: Piece, prediction: Prediction) -> JudgedTree:

@@ -1,5 +1,6 @@
 """The error for a user's mistake, and the check for optional packages."""
 
+import os
 from importlib.util import find_spec
 
 
@@ -14,6 +15,8 @@ def require_train_extra(purpose: str) -> None:
             f"{purpose} needs {', '.join(missing)}. "
             'Run pip install ".[train]" in a checkout of tfner.'
         )
+    if (backend := os.environ.get("KERAS_BACKEND") or "tensorflow") != "tensorflow":
+        raise TfnerError(f"{purpose} needs KERAS_BACKEND=tensorflow, and it is {backend}")
 
 
 class MissingExtraError(TfnerError, ImportError):

@@ -1,8 +1,10 @@
 """What a label means. No other code draws a conclusion from a label's spelling."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import NamedTuple
+
+from tfner.errors import TfnerError
 
 
 class Meaning(StrEnum):
@@ -31,3 +33,17 @@ class Schema(NamedTuple):
 
     def meaning(self, label: str) -> Meaning:
         return self.stated.get(label) or _OBVIOUS.get(label.upper(), Meaning.OTHER)
+
+
+def check_meanings(meanings: Mapping[str, Meaning], labels: Collection[str]) -> None:
+    if unknown := sorted(meanings.keys() - set(labels)):
+        raise TfnerError(
+            f"A meaning is given for {', '.join(unknown)}, but the labels are {', '.join(labels)}"
+        )
+
+
+def parse_meaning(word: str) -> Meaning:
+    try:
+        return Meaning(word.strip().lower().replace("organization", "organisation"))
+    except ValueError:
+        raise TfnerError(f"A meaning is one of {', '.join(Meaning)}, not {word!r}") from None

@@ -36,7 +36,7 @@ def _explain(message: str, kind: type) -> str:
         .get("$defs", {})
         .values()
     )
-    keys: dict[str, Any] = {k: v for table in tables for k, v in table["properties"].items()}
+    keys: dict[str, Any] = {k: v for own in tables for k, v in own.get("properties", {}).items()}
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem):
         close = difflib.get_close_matches(unknown[1].lower(), keys.keys() - {unknown[1]}, 1)
         hint = f". Did you mean {close[0]}?" if close else ""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_corpus_options, add_overwrite, corpus_options
 from tfner.errors import TfnerError, require_train_extra
+from tfner.labels import Meaning, parse_meaning
 from tfner.text.characters import printable
 from tfner.train.loop.cluster import is_chief
 from tfner.train.loop.work_folder import WorkFolder
@@ -28,6 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, metavar="DIR", help="(with a recipe: trained/NAME)")
     add("--data", type=Path, default=Path(), metavar="DIR", help="where the recipe's paths start")
     add("--keep-labels", action="store_true", help="with --from, add to the model's labels")
+    add(
+        "--meaning",
+        action="append",
+        default=[],
+        metavar="LABEL=MEANING",
+        help=f"what a label marks: {', '.join(Meaning)}; repeatable",
+    )
     add("--language", metavar="CODE", help="such as en, zh or es (by the script: en or zh)")
     add("--encoder", metavar="NAME", help="a BERT-family model's Hub name or folder")
     add("--epochs", type=int, help="in place of the recipe's")
@@ -35,6 +43,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on from the last checkpoint")
     add_overwrite(parser)
     add_corpus_options(parser)
+
+
+def _meaning(flag: str) -> tuple[str, Meaning]:
+    label, _, word = flag.rpartition("=")
+    if not label:
+        raise TfnerError(f"Write --meaning LABEL=MEANING, as in CUSTOMER=person, not {flag!r}")
+    return label.strip(), parse_meaning(word)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -62,6 +77,7 @@ def run(options: argparse.Namespace) -> None:
         dev=source(options.dev) if options.dev else None,
         keys=given("language", "encoder"),
         training=given("epochs", "seed"),
+        meanings=dict(map(_meaning, options.meaning)),
         data=options.data,
         output=options.output,
         keep_labels=options.keep_labels,

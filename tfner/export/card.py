@@ -25,14 +25,13 @@ _PARSER_STATES = (
 
 def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str = "") -> None:
     """`address` is what `tfner.load` takes, if that is not the name."""
-    sources = ", ".join(source.name for source in config.sources)
     scores: list[tuple[str, ...]] = [
         (r.dataset, r.split, r.metric, f"{100 * r.value:.2f}", r.note) for r in config.results
     ]
     sections = [
         f"---\n{_metadata(config, name).to_yaml()}\n---",
         f"# {_plain(name)}",
-        _plain(config.description or f"Trained on {sources}."),
+        _plain(config.description),
         _plain(config.terms),
         f"It finds named entities in {_plain(config.text_rules.name)} with "
         f"{config.architecture.summary}.",
@@ -43,7 +42,7 @@ def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str =
         f"```python\nimport tfner\n\ntagger = tfner.load({json.dumps(address or name)})\n"
         f'print(tagger("{config.text_rules.example}").entities)\n```',
         "## Labels",
-        _labels(config.labels),
+        _labels(config),
         "## Scores",
         "In percent. `f1` is over exact spans and labels.",
         _table(("Data", "Split", "Metric", "Score", "Note"), scores),
@@ -61,10 +60,11 @@ def _write(path: Path, sections: list[str]) -> None:
     path.write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
 
 
-def _labels(labels: Sequence[str]) -> str:
-    if not any(map(meaning, labels)):
-        return _plain(", ".join(labels))
-    return _table(("Label", "Meaning"), [(label, meaning(label)) for label in labels])
+def _labels(config: ModelConfig[Any]) -> str:
+    rows = [(label, meaning(label, config.schema)) for label in config.labels]
+    if not any(words for _, words in rows):
+        return _plain(", ".join(config.labels))
+    return _table(("Label", "Meaning"), rows)
 
 
 def _sources(config: ModelConfig[Any]) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tfner.export.anonymous import without_file_names
 from tfner.export.card import write_card
 from tfner.networks.network import Network
 from tfner.resources import Resources
@@ -16,7 +17,7 @@ def write_keras_model(
     """All that `backend="keras"` needs, and the card."""
     resources.write(folder)
     write_weights(folder, networks)
-    write_card(folder, resources.config, name)
+    write_card(folder, without_file_names(resources.config), name)
 
 
 def write_weights(folder: Path, networks: Mapping[str, Network]) -> None:

@@ -1,10 +1,12 @@
 """Copies a model into a folder that needs nothing of the zoo, nor of tfner, to be understood."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.export.anonymous import without_file_names
 from tfner.features.preprocessor import PARSER_PREFIX
 from tfner.features.tags import tag_names
 from tfner.features.vectors import WordTable
@@ -13,11 +15,14 @@ from tfner.resources import Resources
 from tfner.storage import names
 from tfner.storage.config import ModelConfig
 from tfner.storage.folder import Folder
+from tfner.storage.presets import preset_at
 
 
 def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> ModelConfig[Any]:
     """Fills an empty folder. `without` lists the endings of files to leave behind."""
     resources = Resources.read(source).unshared()
+    if not preset_at(source):
+        resources = replace(resources, config=without_file_names(resources.config))
     config = resources.config
     resources.write(target)
     stems = [*config.stems, names.NODES]

@@ -16,7 +16,7 @@ from tfner.text.stand_ins import COMMON_LABELS
 from tfner.validation import Count, Record, parse
 
 CONFIG_FILE = "config.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _VERSIONS = {"format_version": FORMAT_VERSION, "features_version": FEATURES_VERSION}
 
 N = TypeVar("N")  # the architecture's own config
@@ -77,7 +77,9 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
         return ["tagger", "parser"] if self.parser else ["tagger"]
 
     def write(self, folder: Path) -> None:
-        record = msgspec.to_builtins(self) | {"format_version": FORMAT_VERSION}
+        meanings = {label: self.schema.meaning(label) for label in self.labels}
+        saved = msgspec.structs.replace(self, format_version=FORMAT_VERSION, meanings=meanings)
+        record = msgspec.to_builtins(saved)
         (folder / CONFIG_FILE).write_bytes(json.dumps(record, indent=1).encode() + b"\n")
 
 

@@ -14,6 +14,8 @@ from tfner.architectures.prediction import Predictor
 from tfner.corpus.scoring import score, score_labels
 from tfner.encoders import MOST_WEIGHTS
 from tfner.errors import TfnerError
+from tfner.export.anonymous import FINE_TUNED
+from tfner.labels import check_meanings
 from tfner.languages import get_language
 from tfner.networks.added_labels import AddedLabels
 from tfner.networks.loading import keras_run, load_networks, members
@@ -52,6 +54,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     data = data.with_trees_only() if needs_trees else data
     labels = tuple(labels_of(data.examples))
     all_labels = tuple(dict.fromkeys(old.config.labels + labels))
+    check_meanings(recipe.meanings, all_labels if job.keep_labels else labels)
     sample = data.examples[:: 1 + len(data.examples) // _MOST_SENTENCES]
     older_spans = predict_spans(before, sample)
     matches = _matches(sample, older_spans)
@@ -74,10 +77,10 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         )
         runs["parser"] = keras_run(networks["parser"])
         own, parser_results = credits(wanted.train + recipe.train), dev_results(scores, wanted.dev)
-    trained_on = ", ".join(credit.name for credit in own)
     new = old.with_config(
         labels=labels,
-        description=recipe.description or f"Fine-tuned on {trained_on}, from an earlier model.",
+        meanings=old.config.meanings | recipe.meanings,
+        description=recipe.description or FINE_TUNED,
         terms=joined_terms(recipe.terms, old.config.terms),
         sources=joined_sources(own, old.config.sources),
         network=structs.replace(start.settings, labels=labels),

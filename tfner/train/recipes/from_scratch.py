@@ -12,6 +12,7 @@ from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor
 from tfner.features.vectors import WordTable
+from tfner.labels import check_meanings
 from tfner.languages import Language, get_language
 from tfner.networks.loading import load_networks
 from tfner.resources import Resources
@@ -49,11 +50,12 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     lexicon_paths = [finder.find(name) for name in recipe.lexicons]
     has_parser = _needs_parser(recipe)
     data = finder.tagger_data(recipe, language)
+    labels = tuple(labels_of(data.examples))
+    check_meanings(recipe.meanings, labels)
     words = (_from_encoder if recipe.encoder else _from_vectors)(recipe, finder, data)
     preprocessor = words.preprocessor
     lexicon = read_lexicon(lexicon_paths, data.examples, language)
     parser = _get_parser(recipe, finder, trainer, data) if has_parser else None
-    labels = tuple(labels_of(data.examples))
     sizes: dict[str, Any] = {"labels": labels, "vector_size": preprocessor.size}
     if recipe.architecture.has_trees:
         data = data if parser else data.with_trees_only()
@@ -67,6 +69,7 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         language=language.code,
         tokenizer_version=language.tokenizer_version,
         labels=labels,
+        meanings=recipe.meanings,
         description=recipe.description,
         terms=joined_terms(recipe.terms, parser.terms if parser else ""),
         sources=tuple(sources.values()),

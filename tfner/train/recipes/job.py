@@ -13,6 +13,7 @@ from msgspec import structs
 from tfner.architectures import TWINET
 from tfner.corpus.reading import read_corpus
 from tfner.errors import TfnerError
+from tfner.labels import Meaning
 from tfner.languages import get_language, language_of_script
 from tfner.settings import WORD_VECTORS
 from tfner.storage.config import read_config
@@ -71,11 +72,12 @@ def plan(
     dev: Source | None,
     keys: Table,
     training: Table,
+    meanings: dict[str, Meaning],
     data: Path,
     output: Path | None,
     keep_labels: bool,
 ) -> Job:
-    """`keys` and `training` take the place of the recipe's own."""
+    """`keys`, `training` and `meanings` take the place of the recipe's own."""
     folder = resolve(base) if base else None
     defaults: Table = {}
     if folder:
@@ -98,6 +100,7 @@ def plan(
         _warn_of_assumed_language(recipe)
     recipe = structs.replace(
         recipe,
+        meanings=recipe.meanings | meanings,
         train=tuple(train) or recipe.train,
         dev=dev or (None if train else recipe.dev),
         # What the recipe says of its own data is not true of other data.

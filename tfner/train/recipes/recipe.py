@@ -13,6 +13,7 @@ from tfner.architectures.brnn_cnn.lexicon import LEXICON_COUNT
 from tfner.corpus.reading import ReadOptions
 from tfner.errors import TfnerError
 from tfner.features.words import SPELLING_LENGTH
+from tfner.labels import Meaning, parse_meaning
 from tfner.languages import Language, get_language, standard_code
 from tfner.languages.word_classes import WORD_SEPARATION
 from tfner.settings import RecurrentSettings, TreeSettings
@@ -78,6 +79,7 @@ class Recipe(Record, Generic[S], frozen=True, kw_only=True):
     language: str
     description: str = ""
     terms: str = ""  # of the weights
+    meanings: dict[str, Meaning] = {}  # by label
     encoder: str = ""  # a pretrained model's folder or Hub name, in place of word vectors
     encoder_layers: Count = 0  # 0: all
     vectors: str = ""
@@ -113,6 +115,8 @@ def parse_recipe(table: Table) -> Recipe[Any]:
     network = table.get("network", {})
     if "feature" in settings.__struct_fields__ and isinstance(network, dict):
         network = {"feature": language.features[0]} | network
+    if isinstance(meanings := table.get("meanings"), dict):
+        table = table | {"meanings": {k: parse_meaning(str(v)) for k, v in meanings.items()}}
     recipe = parse(Recipe[settings], table | {"language": language.code, "network": network})
     _check(recipe, language)
     return recipe

@@ -11,6 +11,7 @@ _ANY_OTHER = "*"
 _LANGUAGES = {
     ("en", 1): "tfner.languages.english:English",
     ("zh", 1): "tfner.languages.chinese:Chinese",
+    ("mul", 2): "tfner.languages.multilingual:Multilingual",
     (_ANY_OTHER, 1): "tfner.languages.plain:Plain",
 }
 

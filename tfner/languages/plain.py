@@ -21,19 +21,24 @@ _STOPS = "\u0589\u061f\u06d4\u0964\u0965\u1362\u2026\u3002\uff01\uff1f"
 _CLOSERS = "\"')}\u2019\u201c\u201d\u00ab\u00bb\u300d"
 
 
+def token_pattern(abbreviations: str, *before_words: str) -> str:
+    return "|".join(
+        [
+            rf'(?:https?://|www\.)[^{SPACE}{INVISIBLE}<>"]*[0-9A-Za-z/]',
+            r"[0-9A-Za-z][0-9A-Za-z._+-]{0,63}@[0-9A-Za-z-]{1,63}(?:\.[A-Za-z]{2,20}){1,4}",
+            rf"(?:\p{{L}}\.){{2,}}|{_TITLE}\.|{abbreviations}",
+            r"[0-9]+(?:[.,:/][0-9]+)+",
+            *before_words,
+            f"{_RUN}(?:[\u00ad\u200c\u200d\u2060]{_RUN})*",
+            r"\.{2,}|-{2,}|[!?]+",
+            rf"[^{SPACE}{INVISIBLE}][\p{{M}}{MARKS}]*",
+        ]
+    )
+
+
 class Plain(SpacedLanguage):
     rules = SplittingRules(
-        token="|".join(
-            [
-                rf'(?:https?://|www\.)[^{SPACE}{INVISIBLE}<>"]*[0-9A-Za-z/]',
-                r"[0-9A-Za-z][0-9A-Za-z._+-]{0,63}@[0-9A-Za-z-]{1,63}(?:\.[A-Za-z]{2,20}){1,4}",
-                rf"(?:\p{{L}}\.){{2,}}|{_TITLE}\.|\p{{Lu}}\.",
-                r"[0-9]+(?:[.,:/][0-9]+)+",
-                f"{_RUN}(?:[\u00ad\u200c\u200d\u2060]{_RUN})*",
-                r"\.{2,}|-{2,}|[!?]+",
-                rf"[^{SPACE}{INVISIBLE}][\p{{M}}{MARKS}]*",
-            ]
-        ),
+        token=token_pattern(r"\p{Lu}\."),
         clitic=_NOTHING,
         fused={},
         terminal=rf"\.+|[!?]+|[{_STOPS}]",

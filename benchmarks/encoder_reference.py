@@ -1,11 +1,12 @@
 """Compares tfner's BERT with an ONNX copy of the same model that Transformers exported.
 
-python benchmarks/encoder_reference.py
+python -m benchmarks.encoder_reference
 """
+
+from pathlib import Path
 
 import huggingface_hub
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from tfner.architectures.twinet.network import Twinet
@@ -14,6 +15,7 @@ from tfner.encoders import start_encoder
 from tfner.encoders.bert.conversion import PIECE_TABLE, Tensors
 from tfner.encoders.pretrained import Pretrained
 from tfner.languages import get_language
+from tfner.onnx_backend import onnx_run
 
 MODEL, REFERENCE = "sentence-transformers/all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"
 
@@ -24,12 +26,12 @@ def reference_states(model: Pretrained, sentences: list[list[str]]) -> Array:
     tokenizer.padding = None
     encode = tokenizer.compile().encode
     path = huggingface_hub.hf_hub_download(REFERENCE, "onnx/model.onnx")
-    session, states = onnxruntime.InferenceSession(path), []
+    run, states = onnx_run(Path(path).read_bytes()), []
     for tokens in sentences:
         ids = np.array([encode(" ".join(tokens)).ids])
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         firsts = [len(encode(" ".join(tokens[:n]))) - 1 for n in range(len(tokens))]
-        states.append(session.run(None, inputs)[0][0, firsts])
+        states.append(run(inputs)["last_hidden_state"][0, firsts])
     return np.concatenate(states)
 
 

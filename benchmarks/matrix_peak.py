@@ -10,11 +10,10 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
 import tfner
-from tfner.onnx_backend import onnx_run
+from tfner.onnx_backend import onnx_run, onnxruntime
 
 _SIZE = 768
 _PRODUCTS = {

@@ -1,16 +1,20 @@
 """Tags tokens with onnxruntime and nothing of tfner.
 
-tfner export brnn-cnn-ontonotes exported --format onnx
+tfner export twinet-english exported --format onnx
 python export/with_onnxruntime.py exported "Maria Okafor left Lisbon on Friday ."
 
 Each argument is a sentence, with spaces between its tokens. `start` and `end` count tokens.
-twinet-ontonotes works in the same way.
+brnn-cnn-ontonotes works in the same way.
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import numpy as np
 import onnxruntime

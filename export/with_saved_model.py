@@ -1,9 +1,9 @@
 """Tags raw English text with a SavedModel and nothing of tfner.
 
-tfner export brnn-cnn-ontonotes saved --format saved-model
+tfner export twinet-english saved --format saved-model
 python export/with_saved_model.py saved "Maria Okafor left Lisbon on Friday."
 
-twinet-ontonotes works in the same way.
+brnn-cnn-ontonotes works in the same way.
 """
 
 import json

@@ -11,6 +11,7 @@ from tfner import Document, Entity
 from tfner.cli import main
 from tfner.labels import Meaning, Schema
 from tfner.pictures import labels
+from tfner.pictures.syntax import SYNTAX_LABELS
 from tfner.pictures.trees import trees_html
 from tfner.pictures.verdicts import JudgedTree
 from tfner.trees.binary import Node
@@ -126,6 +127,15 @@ def test_a_node_says_what_it_lost_to():
         *("N: GPE 0.90", "lost to ancestor ORG"),
         "NP: ORG 0.80",
     ]
+
+
+def test_the_trees_key_explains_its_labels_and_why_a_mark_may_differ(zoo):
+    tagger = zoo("brnn-cnn-ontonotes")
+    page = tagger.explain("Ana Lima said that it rained.").to_html()
+    assert "<b>NP</b> noun phrase" in page and "<b>SBAR</b> subordinate clause" in page
+    assert "<b>PP</b>" not in page and "its sentence alone" in page
+    tags = tagger.config.network.node_tags
+    assert [tag for tag in tags if tag[0].isalpha() and tag not in SYNTAX_LABELS] == []
 
 
 def test_a_long_tree_fits_the_page_with_every_word_and_entity(zoo):

@@ -6,7 +6,7 @@ import shutil
 from functools import cache
 
 import pytest
-from helpers import ENGLISH, named
+from helpers import named
 from playwright.sync_api import expect, sync_playwright
 from web_site import WEB, serving
 
@@ -16,7 +16,7 @@ from tfner.languages import get_language
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 QUIET = "gpu quic background-networking component-update sync".split()
-TWINET = "twinet-ontonotes"
+TWINET = "twinet-english"
 GRAPH, WASM = "tokens-to-tags.onnx", "ort-wasm-simd-threaded.wasm"
 AWKWARD = [
     "\U0001f680 Off to Bogotá. “Ana can’t,” said Acme Inc. It left the U.S.",
@@ -84,7 +84,7 @@ def assert_as_in_python(page, folder):
     expect(page.locator("#status")).to_have_text(f"Entities: {len(marks)}")
 
 
-@pytest.mark.parametrize("name", ENGLISH)
+@pytest.mark.parametrize("name", ["brnn-cnn-ontonotes", TWINET])
 def test_the_page_gives_the_entities_of_python(page, small, name):
     with serving(small(name)) as site:
         page.goto(site.address)
@@ -110,6 +110,54 @@ def test_typing_in_a_long_text_redoes_one_sentence(page, small):
     progress, change = page.evaluate("messages")
     assert (progress["total"], change["first"], change["removed"]) == (1, 90, 1)
     expect(page.locator("#key")).to_contain_text("GPE 200 Countries")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_edited_place_is_in_view(page, small, width):
+    page.set_viewport_size({"width": width, "height": 660})
+    with serving(small(TWINET)) as site:
+        page.goto(site.address)
+        page.fill("#text", "Rain fell on Lima all week. " * 400)
+        settle(page)
+    for place, name in (28 * 400, "Ken Adler"), (0, "Ana Ruiz"), (28 * 200 + 15, "Maria Okafor"):
+        page.evaluate(f"text.setSelectionRange({place}, {place})")
+        page.keyboard.insert_text(f"{name} left. ")
+        settle(page)
+        expect(page.locator("mark", has_text=name)).to_be_in_viewport(timeout=2000)
+        expect(page.locator("#text")).to_be_in_viewport(timeout=2000)
+
+
+def test_the_page_says_that_it_reads_english_and_lays_it_out_so(page, small):
+    with serving(small(TWINET)) as site:
+        page.goto(site.address)
+        page.fill("#text", "Анна Петрова работает в IBM.")
+        expect(page.locator("#foreign")).to_be_visible()
+    assert "reads English" in page.inner_text("#foreign")
+    page.fill("#text", "שלום, said Ana Lima.\fShe left.")
+    page.wait_for_function("() => result.textContent.endsWith('Lima.\\nShe left.')")
+    assert page.locator("#foreign").is_hidden()
+    assert page.evaluate("getComputedStyle(result).direction") == "ltr"
+
+
+def assert_scores_are_reachable(page):
+    def shown(mark):
+        return mark.evaluate("mark => getComputedStyle(mark, '::after').content")
+
+    first, second = page.locator("mark").all()[:2]
+    assert "Tap or click a mark" in page.inner_text("body") and shown(first) == '"PERSON"'
+    first.tap()
+    assert re.fullmatch(r'"PERSON [01]\.\d\d"', shown(first))
+    page.keyboard.press("Tab")
+    assert re.fullmatch(r'"GPE [01]\.\d\d"', shown(second))
+
+
+def test_a_score_is_reachable_by_touch_and_keyboard(browser, small, zoo):
+    with browser.new_page(has_touch=True) as page, serving(small(TWINET)) as site:
+        page.goto(site.address)
+        settle(page)
+        assert_scores_are_reachable(page)
+        page.set_content(zoo(TWINET)("Maria Okafor left Lisbon.").to_html())
+        assert_scores_are_reachable(page)
 
 
 def test_a_download_is_announced_and_may_stall(page, small):
@@ -149,7 +197,8 @@ def test_a_download_is_announced_and_may_stall(page, small):
         (WASM, 404, "is missing.*npm install"),
         (WASM, "cut", "wasm was cut short"),
         (WASM, "truncated", "Runtime is damaged"),
-        ("ort.wasm.bundle.min.mjs", "cut", "Runtime's script did not load"),
+        ("ort.wasm.bundle.min.mjs", "cut", "script ort.wasm.bundle.min.mjs did not load"),
+        ("ort-wasm-simd-threaded.mjs", 404, "script ort-wasm-simd-threaded.mjs did not load"),
         ("tokenizer.js", "cut", "tagger's scripts did not load"),
         ("page.js", 404, "page's scripts did not load"),
     ],
@@ -169,7 +218,7 @@ def test_the_page_opened_as_a_file_says_how_to_serve_it(page):
 
 def test_a_report_can_be_copied_searched_and_printed(page, zoo):
     text = "Ana Lima left Berlin on Friday."
-    report = zoo("twinet-ontonotes")(text).to_html()
+    report = zoo(TWINET)(text).to_html()
     page.set_content(report)
     assert page.evaluate("find('left Berlin on Friday.')")
     copy = "box => (getSelection().selectAllChildren(box), getSelection().toString())"

@@ -1,4 +1,4 @@
-"""Serves export/web on localhost with a model, and can spoil any one download."""
+"""Serves the site that the manual describes on localhost, and can spoil any one download."""
 
 import threading
 from contextlib import contextmanager, suppress
@@ -8,6 +8,13 @@ from pathlib import Path
 
 WEB = Path(__file__).parents[1] / "export" / "web"
 
+MANUAL = WEB.parents[1] / "docs" / "web-page.md"
+
+
+def is_deployed(name):
+    """The page's own files, and of its folders only what the manual says to copy."""
+    return "/" not in name or f"`{name}`" in MANUAL.read_text("utf-8")
+
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
@@ -16,7 +23,7 @@ class Handler(BaseHTTPRequestHandler):
         fault = site.faults.get(path.name)
         if fault == "unanswered":
             return
-        if isinstance(fault, int) or not path.is_file():
+        if isinstance(fault, int) or not (path.is_file() and is_deployed(name)):
             return self.send_error(fault or 404)
         content = fault if isinstance(fault, bytes) else path.read_bytes()
         half = content[: len(content) // 2]

@@ -30,6 +30,9 @@ async function body(response, onBytes = () => {}) {
   return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer().catch(cutShort));
 }
 
+const script = (name) => import(`${RUNTIME}/${name}`).catch(
+  failure(`ONNX Runtime's script ${name} did not load. Reload to try again. If it is missing, the site's owner needs to add it.`));
+
 async function readRules(path) {
   const bytes = await body(await request(path, EXPORT));
   const rules = await new Response(bytes).json().catch(failure(`${path} is damaged. ${EXPORT}`));
@@ -48,7 +51,8 @@ export async function load(folder, report) {
   const count = (bytes) => report("downloading", { received: (received += bytes), modelSize, runtimeSize });
   count(0);
   const [graph, wasm] = await Promise.all(responses.map((response) => body(response, count)));
-  const ort = await import(`${RUNTIME}/ort.wasm.bundle.min.mjs`).catch(failure("ONNX Runtime's script did not load. Reload to try again."));
+  // The first script imports the second as a model starts, where its failure would look like the model's.
+  const [ort] = await Promise.all(["ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.mjs"].map(script));
 
   report("starting");
   if (!globalThis.WebAssembly?.validate(wasm)) {

@@ -1,15 +1,18 @@
 // Sends the text to the worker, and shows what comes back.
 
-import { view } from "./view.js";
+import { reveal, view } from "./view.js";
 
 const TYPING_PAUSE_MS = 120;
 const STALL_MS = 20_000;
 const FEW_SENTENCES = 10; // their progress would only flicker
 
-const [input, status, progress, downloads, key, result] =
-  ["text", "status", "progress", "downloads", "key", "result"].map((id) => document.getElementById(id));
+const [input, status, progress, downloads, key, hint, foreign, result] =
+  ["text", "status", "progress", "downloads", "key", "hint", "foreign", "result"].map((id) => document.getElementById(id));
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
-let typing, stall, show;
+const OWN_LETTER = new RegExp(`\\p{Script=${foreign.dataset.script}}`, "gu");
+let typing, stall, show, editedAt;
+
+const isForeign = (text) => 2 * (text.match(OWN_LETTER)?.length ?? 0) < (text.match(/\p{L}/gu)?.length ?? 0);
 
 // With no `total` the bar is hidden, and with a total of NaN it only shows that work goes on.
 function report(message, done, total) {
@@ -44,6 +47,9 @@ const handlers = {
     report(`Entities: ${change.counts.reduce((sum, [, count]) => sum + count, 0)}`);
     document.getElementById("failure").hidden = true;
     document.getElementById("activity").hidden = false;
+    hint.hidden = !change.counts.length;
+    foreign.hidden = !isForeign(result.textContent);
+    if (editedAt !== undefined) reveal(result, editedAt);
   },
   failed: ({ message }) => fail(message),
 };
@@ -59,6 +65,7 @@ report("Connecting…", 0, NaN);
 expectData();
 worker.postMessage(input.value);
 input.addEventListener("input", () => {
+  editedAt = input.selectionEnd;
   clearTimeout(typing);
   typing = setTimeout(() => worker.postMessage(input.value), TYPING_PAUSE_MS);
 });

@@ -3,18 +3,14 @@
 
 import { finder, plainTextReader } from "./layout.js";
 
-// An export from before `layout` is read as it stands.
-const asItStands = (text) => ({ text, restore: (token) => token });
-const BLIND_CUTS = { max_tokens: 250, places: [] };
-
-export const whole = (pattern) => new RegExp(`^(?:${pattern})$`, "u");
+const whole = (pattern) => new RegExp(`^(?:${pattern})$`, "u");
 
 // Splits a text into lists of { word, start, end }. `word` is what the model reads, such as
 // "Germany" for "Ger-\nmany", and the offsets are those of the text as it was given.
 export function sentenceSplitter(rules) {
-  const plainText = rules.layout ? plainTextReader(rules.layout) : asItStands;
-  const cutRunOn = runOnCutter(rules.layout?.run_on ?? BLIND_CUTS);
-  const cutLowerCase = rules.layout?.lower_case ? lowerCaseCutter(rules.layout.lower_case) : (tokens) => [tokens];
+  const plainText = plainTextReader(rules.layout);
+  const cutRunOn = runOnCutter(rules.layout.run_on);
+  const cutLowerCase = lowerCaseCutter(rules.layout.lower_case);
   const [token, clitic] = [new RegExp(rules.token, "gu"), new RegExp(rules.clitic, "u")];
   const [terminal, closer, abbreviation] = [rules.terminal, rules.closer, rules.final_abbreviation].map(whole);
   const [continuation, blankLine] = [`^(?:${rules.continuation})`, rules.blank_line].map((p) => new RegExp(p, "u"));

@@ -6,17 +6,32 @@ function element(name, properties, ...children) {
   return made;
 }
 
+// A browser breaks a line at a line feed alone. The text keeps its length.
+const withBreaks = (text) => text.replace(/[\v\f\x1c-\x1e\x85\u2028\u2029]/g, "\n");
+
+// Scrolls no further than it must to show this offset of the text.
+export function reveal(result, offset) {
+  const texts = document.createTreeWalker(result, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode() && offset > texts.currentNode.length) offset -= texts.currentNode.length;
+  if (offset > (texts.currentNode.length ?? -1)) return; // the text has been edited again
+  const [place, marker] = [new Range(), element("span", { style: "scroll-margin: 2em" }, "\u200b")];
+  place.setStart(texts.currentNode, offset);
+  place.insertNode(marker);
+  marker.scrollIntoView({ block: "nearest" });
+  marker.remove();
+}
+
 export function view(result, key, look) {
   document.head.append(element("style", {}, look.style));
   const style = (label) => `background-color: ${look.labels[label].colour}`;
 
-  function sentence({ text, entities }) {
-    const span = element("span");
+  function sentence({ text: given, entities }) {
+    const [text, span] = [withBreaks(given), element("span")];
     let position = 0;
     for (const { start, end, label, score } of entities) {
       const className = score < look.unsure.below ? "tfner unsure" : "tfner";
       const title = `${label} ${score.toFixed(2)}`;
-      const mark = element("mark", { className, title, style: style(label) }, text.slice(start, end));
+      const mark = element("mark", { className, title, tabIndex: 0, style: style(label) }, text.slice(start, end));
       mark.dataset.label = label;
       span.append(text.slice(position, start), mark);
       position = end;

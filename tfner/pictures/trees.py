@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from tfner.pictures.labels import colour
 from tfner.pictures.marks import escape
+from tfner.pictures.syntax import SYNTAX_LABELS
 from tfner.pictures.verdicts import CANDIDATE_FROM, JudgedTree, Verdict, ancestors, verdicts
 from tfner.text.characters import printable
 from tfner.trees.binary import Node
@@ -23,20 +24,33 @@ _KEY = (
     f"with a probability of {CANDIDATE_FROM} or more, and says what it lost to: "
     "“no entity”, or an ancestor that is an entity. A <b>triangle</b> is a folded branch, with no "
     "such node inside. A <b>prime</b>, as in NP\u2032, marks a node made by binarization.</p>\n"
+    '<p class="tfner-key" lang="en">A tree shows what the network made of its sentence alone. '
+    "The marks in the text also weigh the <b>context</b> of the whole document, and any rules, "
+    "so a mark and its node may differ in score or in label.</p>\n"
 )
 
 
 def trees_html(trees: Sequence[JudgedTree]) -> str:
-    figures = (_figure(tree, number) for number, tree in enumerate(trees, 1))
-    return _KEY + "".join(figures) if trees else ""
+    drawings = list(map(_Drawing, trees))
+    figures = (_figure(tree, drawings[n].svg(), n + 1) for n, tree in enumerate(trees))
+    shown = {label for drawing in drawings for label in drawing.syntax_labels}
+    return _KEY + _glossary(shown) + "".join(figures) if trees else ""
 
 
-def _figure(tree: JudgedTree, number: int) -> str:
+def _glossary(shown: set[str]) -> str:
+    entries = (
+        f"<span><b>{escape(label)}</b> {SYNTAX_LABELS[label]}</span>"
+        for label in sorted(shown & SYNTAX_LABELS.keys())
+    )
+    return f'<p class="tfner-key" lang="en">{" ".join(entries)}</p>\n'
+
+
+def _figure(tree: JudgedTree, svg: str, number: int) -> str:
     opening = textwrap.shorten(" ".join(tree.words), _CAPTION_CHARACTERS, placeholder=" …")
     return (
         '<figure style="margin:1.5em 0;overflow-x:auto;break-inside:avoid">'
         f"<figcaption><b>Sentence {number}.</b> {escape(opening)}</figcaption>"
-        f"{_Drawing(tree).svg()}</figure>\n"
+        f"{svg}</figure>\n"
     )
 
 
@@ -53,6 +67,7 @@ class _Drawing:
         folds = len(tree.words) > _MOST_WORDS_UNFOLDED
         unfolded = ancestors(nodes, [*self._verdicts] if folds else range(len(nodes)))
         shown = [i for i, node in enumerate(nodes) if node.parent < 0 or node.parent in unfolded]
+        self.syntax_labels = {nodes[index].label for index in shown}
         self._draw_words([index for index in shown if index not in unfolded])
         children: defaultdict[int, list[tuple[float, float]]] = defaultdict(list)
         for index in reversed(shown):

@@ -12,16 +12,18 @@ _ALIASES = {"Cjk": "Han", "Fullwidth": "Latin", "Hiragana": "Kana", "Katakana": 
 
 def main_script(text: str) -> str:
     """Such as Latin, Cyrillic or Han. It is empty if the opening has too few letters to tell."""
-    sample = text[:_SAMPLE]
-    if sample.isascii():
-        return "Latin" if sum(map(str.isalpha, sample[:100])) >= _FEWEST_LETTERS else ""
-    counts = Counter(map(_script, filter(str.isalpha, sample)))
-    counts["Han"] *= _HAN_WEIGHT
-    ((script, count),) = counts.most_common(1)
+    ((script, count),) = letters_by_script(text[:_SAMPLE]).most_common(1)
     return script if count >= _FEWEST_LETTERS else ""
+
+
+def letters_by_script(text: str) -> Counter[str]:
+    counts = Counter(map(_script, filter(str.isalpha, text)))
+    counts["Han"] *= _HAN_WEIGHT
+    return counts
 
 
 @lru_cache(maxsize=1 << 13)
 def _script(letter: str) -> str:
-    name = unicodedata.name(letter, "").partition(" ")[0].title()
+    # Mathematical and other styled letters are those of their plain forms.
+    name = unicodedata.name(unicodedata.normalize("NFKC", letter)[0], "").partition(" ")[0].title()
     return _ALIASES.get(name, name)

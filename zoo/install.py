@@ -3,7 +3,8 @@
 python -m zoo.install TRAINED NAME
 
 Its graphs compute in int8, and it shares the zoo's word table. Its Keras weights are float16, but
-an encoder's kernels are kept only in the graph.
+an encoder's kernels are kept only in the graph. A table of word pieces that is too large for one
+file is rounded to 4 bits.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import onnx
 from onnx import numpy_helper
 
 from tfner.arrays import Arrays
+from tfner.encoders.bert.preprocessor import PiecePreprocessor
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.export.card import write_card
 from tfner.export.onnx_folder import write_graphs
@@ -29,6 +31,7 @@ from tfner.storage.presets import ZOO
 from tfner.storage.tables import read_table
 
 _SHARED = "glove-english"
+_LARGEST_FILE = 50_000_000
 
 
 def in_float16(weights: Arrays) -> Arrays:
@@ -66,6 +69,9 @@ def with_shared_table(resources: Resources) -> Resources:
 
 def write_model(trained: Path, folder: Path, name: str) -> None:
     resources = with_shared_table(Resources.read(trained))
+    pieces = resources.preprocessor
+    if isinstance(pieces, PiecePreprocessor) and pieces.table.values.nbytes > _LARGEST_FILE:
+        pieces.table = pieces.table.in_4_bits()
     resources.write(folder)
     networks = load_networks(trained, resources.config)
     weights = {stem: in_float16(network.weight_arrays()) for stem, network in networks.items()}

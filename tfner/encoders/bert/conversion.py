@@ -12,6 +12,7 @@ from tfner.encoders import MOST_WEIGHTS, Start
 from tfner.encoders.bert.options import BertOptions
 from tfner.encoders.bert.pieces import PieceSplitter
 from tfner.encoders.bert.preprocessor import TOKENIZER, PiecePreprocessor
+from tfner.encoders.bert.table import PieceTable
 from tfner.encoders.pretrained import Pretrained
 from tfner.errors import TfnerError
 from tfner.languages import Language
@@ -116,8 +117,8 @@ def convert(model: Pretrained, layers: int, language: Language) -> Start:
         )
     splitter, start_piece, end_piece = _read_tokenizer(model)
     tensors = Tensors(model)
-    values, scales = _rounded_table(tensors, size)
-    if splitter.tokenizer.get_vocab_size() > len(values):
+    table = _rounded_table(tensors, size)
+    if splitter.tokenizer.get_vocab_size() > len(table.values):
         raise TfnerError(f"The tokenizer of {model.name} has more pieces than it has vectors")
     positions = _positions(tensors, config, model.model_type)
     options = BertOptions(
@@ -135,7 +136,7 @@ def convert(model: Pretrained, layers: int, language: Language) -> Start:
     for layer in range(options.layers):
         block = _block(tensors, f"encoder.layer.{layer}", size, options.inner_size)
         weights |= {f"block_{layer}/{name}": array for name, array in block.items()}
-    preprocessor = PiecePreprocessor(language, options, splitter, values, scales)
+    preprocessor = PiecePreprocessor(language, options, splitter, table)
     return Start(preprocessor, msgspec.to_builtins(options), weights)
 
 
@@ -177,7 +178,7 @@ def _read_tokenizer(model: Pretrained) -> tuple[PieceSplitter, int, int]:
     )
 
 
-def _rounded_table(tensors: Tensors, size: int) -> tuple[Array, Array]:
+def _rounded_table(tensors: Tensors, size: int) -> PieceTable:
     """A few rows at a time, as XLM-RoBERTa's table is 768 MB in float32."""
     count = tensors.shape(PIECE_TABLE)[0]
     values, scales = np.empty((count, size), np.int8), np.empty(count, np.float32)
@@ -186,7 +187,7 @@ def _rounded_table(tensors: Tensors, size: int) -> tuple[Array, Array]:
         vectors = tensors.read(PIECE_TABLE, count, size, rows=rows)
         scales[rows] = np.abs(vectors).max(axis=1) / 127
         values[rows] = np.rint(vectors / np.maximum(scales[rows], 1e-30)[:, None])
-    return values, scales
+    return PieceTable(values, scales)
 
 
 def _positions(tensors: Tensors, config: _Config, model_type: str) -> Array:

@@ -1,8 +1,4 @@
-"""From tokens to windows of word pieces, and their vectors.
-
-The table of vectors is most of a multilingual encoder. It is never trained, so it stays out of the
-network, as word vectors do: a folder holds it once, as int8 with a scale a row.
-"""
+"""From tokens to windows of word pieces, and their vectors."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -13,7 +9,8 @@ import numpy as np
 
 from tfner.arrays import Array
 from tfner.encoders.bert.options import BertOptions
-from tfner.encoders.bert.pieces import NO_PIECE, PieceSplitter
+from tfner.encoders.bert.pieces import PieceSplitter
+from tfner.encoders.bert.table import PieceTable
 from tfner.encoders.bert.windows import lay_out
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch, pad, word_batch
@@ -36,25 +33,23 @@ class PiecePreprocessor(Preprocessor):
         language: Language,
         options: BertOptions,
         splitter: PieceSplitter,
-        values: Array,
-        scales: Array,
+        table: PieceTable,
     ) -> None:
         super().__init__(language)
         self._options = options
         self._splitter = splitter
-        self._values = values
-        self._scales = scales
+        self.table = table
 
     @classmethod
     def read(cls, folder: Folder, config: ModelConfig[Any]) -> Self:
         with folder.reading(TOKENIZER) as content:
             splitter = PieceSplitter(content.replace(b"\r\n", b"\n").decode())
-        table = (read_array(folder, name) for name in (_VALUES, _SCALES))
-        return cls(config.text_rules, BertOptions.of(config.network), splitter, *table)
+        table = PieceTable(read_array(folder, _VALUES), read_array(folder, _SCALES))
+        return cls(config.text_rules, BertOptions.of(config.network), splitter, table)
 
     @property
     def size(self) -> int:
-        return int(self._values.shape[1])
+        return self.table.size
 
     def __call__(self, sentences: Sequence[Tokens], feature: str) -> WordBatch:
         arrays, distinct = word_batch(sentences, self.language, feature)
@@ -74,7 +69,7 @@ class PiecePreprocessor(Preprocessor):
             words=pad(np.arange(len(words)), lengths),
             piece_ids=ids,
             piece_tokens=tokens,
-            piece_vectors=self._values[ids] * (self._scales[ids] * (ids != NO_PIECE))[:, None],
+            piece_vectors=self.table.vectors(ids),
             piece_cases=cases[tokens],
             window_lengths=windows.lengths,
             first_pieces=windows.places[ends - counts].astype(np.int32),
@@ -87,13 +82,13 @@ class PiecePreprocessor(Preprocessor):
 
     def write(self, folder: Path) -> None:
         (folder / TOKENIZER).write_bytes(self._splitter.definition.encode())
-        np.save(folder / _VALUES, self._values)
-        np.save(folder / _SCALES, self._scales)
+        np.save(folder / _VALUES, self.table.values)
+        np.save(folder / _SCALES, self.table.scales)
 
     def contents(self) -> Iterator[bytes]:
         yield self._splitter.definition.encode()
-        yield self._values.tobytes()
-        yield self._scales.tobytes()
+        yield self.table.values.tobytes()
+        yield self.table.scales.tobytes()
 
 
 def _case(token: str) -> int:

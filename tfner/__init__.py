@@ -7,6 +7,7 @@ from types import ModuleType
 # ONNX Runtime reports its use to Microsoft unless this is set before it starts.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+from tfner.documents.reading import read
 from tfner.errors import TfnerError
 from tfner.tagging.document import Document
 from tfner.tagging.loading import load
@@ -14,7 +15,7 @@ from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Entity
 
 __version__ = "0.2.0"
-__all__ = ["Document", "Entity", "Tagger", "TfnerError", "load"]
+__all__ = ["Document", "Entity", "Tagger", "TfnerError", "load", "read"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -1,0 +1,109 @@
+"""Word, PowerPoint and Excel, of any age, through office-oxide."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+import office_oxide
+
+from tfner.documents.formats import sheets
+from tfner.documents.parts import DAMAGED, PASSWORD, SCAN, Gap, Part, Unreadable, passages
+
+Format = Literal["docx", "doc", "pptx", "ppt", "xlsx", "xls"]
+
+
+class _Node(msgspec.Struct):
+    """As much of office-oxide's tree as holds text. Its plain text says nothing of places."""
+
+    type: str = ""
+    text: str = ""
+    author: str = ""
+    marker: str = ""
+    content: "list[_Node] | str" = []  # a string in a block of code
+    rows: "list[_Node]" = []
+    cells: "list[_Node]" = []
+    items: "list[_Node]" = []
+    nested: "_Node | None" = None
+
+
+class _Section(msgspec.Struct):
+    """A slide, a sheet, or a run of pages."""
+
+    title: str = ""
+    elements: list[_Node] = []
+    speaker_notes: list[_Node] = []
+    header: _Node | None = None
+    first_page_header: _Node | None = None
+    even_page_header: _Node | None = None
+    footer: _Node | None = None
+    first_page_footer: _Node | None = None
+    even_page_footer: _Node | None = None
+
+
+class _Metadata(msgspec.Struct):
+    text_truncated: bool = False
+
+
+class _Document(msgspec.Struct):
+    metadata: _Metadata
+    sections: list[_Section]
+
+
+def read(data: bytes, format: Format) -> Iterator[Part]:
+    try:
+        with office_oxide.Document.from_bytes(data, format) as opened:
+            tree = opened.to_ir_json()
+    except office_oxide.OfficeOxideError as error:
+        raise Unreadable(PASSWORD if "password" in str(error) else DAMAGED) from None
+    document = msgspec.json.decode(tree, type=_Document)
+    if format.startswith("xls"):
+        yield from _workbook(data, document)
+        return
+    if document.metadata.text_truncated:
+        yield Gap("", f"a part of {DAMAGED}")
+    places = {"": document.sections}
+    if format.startswith("ppt"):
+        places = {f"slide={n}": [section] for n, section in enumerate(document.sections, 1)}
+    found = [part for place in places for part in passages(place, _paragraphs(places[place]))]
+    yield from found
+    if not any(passage.text for passage in found) and '"type":"image"' in tree:
+        yield Gap("", SCAN)
+
+
+def _workbook(data: bytes, document: _Document) -> Iterator[Part]:
+    """The tree stops at 10,000 rows, so it gives only what lies around the cells."""
+    yield from sheets.read(data)
+    for section in document.sections:
+        section.elements = [e for e in section.elements if e.type not in ("table", "paragraph")]
+        found = _paragraphs([section])
+        found["drawings"] = found.pop("")
+        yield from passages(f"sheet={section.title}", found)
+
+
+def _paragraphs(sections: list[_Section]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list, {"": []})
+    for section in sections:
+        for element in section.elements:
+            if element.type == "endnote" and element.marker not in ("", "endnote"):
+                # The tree holds a comment as an endnote with a marker of its own.
+                found["comments"] += [element.author, _text(element)]
+            else:
+                is_note = element.type in ("footnote", "endnote")
+                found["footnotes" if is_note else ""].append(_text(element))
+        found["notes"] += map(_text, section.speaker_notes)
+        for field in section.__struct_fields__:
+            if field.endswith(("header", "footer")) and (margin := getattr(section, field)):
+                found[field.rpartition("_")[2]].append(_text(margin))
+    return found
+
+
+def _text(node: _Node) -> str:
+    if node.type == "line_break":
+        return "\n"
+    if node.text or isinstance(node.content, str):
+        return node.text or str(node.content)
+    children = [*node.content, *node.rows, *node.cells, *node.items, *filter(None, [node.nested])]
+    if node.type in ("paragraph", "heading"):
+        return "".join(map(_text, children)).strip()
+    return ("\t" if node.cells else "\n\n").join(filter(None, map(_text, children)))

@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "docs/tagging.md",
         "docs/documents.md",
         "docs/text.md",
+        "docs/files.md",
         "docs/layers.md",
         "docs/keras.md",
     ],

@@ -2,6 +2,7 @@ import io
 import re
 import sys
 from itertools import combinations
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
@@ -61,14 +62,15 @@ def test_a_page_has_its_texts_language(zoo):
     assert '<html lang="zh">' in zoo("twinet-chinese")("王小明在北京。").to_html()
 
 
-def test_a_report_that_was_stopped_keeps_its_warning(capsys, tmp_path):
-    good, bad = write(tmp_path / "good.txt", "Rain in Lima."), tmp_path / "bad.txt"
-    bad.write_bytes(b"\x81")
-    for files, is_whole in ([good], True), ([good, bad], False):
-        main(["tag", *map(str, files), "--format", "html", "--model", "twinet-ontonotes"])
+def test_a_report_that_was_stopped_keeps_its_warning(capsys, monkeypatch):
+    for is_whole in (True, False):
+        main(["tag", "--text", "Rain in Lima.", "--format", "html"])
         page = capsys.readouterr().out
         assert "Lima" in page and 'id="unfinished"' in page
         assert ("#unfinished { display: none }" in page) == is_whole
+        monkeypatch.setattr(
+            "tfner.tagging.index.Index.entries", Mock(side_effect=KeyboardInterrupt)
+        )
 
 
 def test_only_an_unsure_mark_looks_unsure_and_a_label_stays_text():

@@ -187,8 +187,8 @@ def test_a_slow_pipe_is_answered_at_once_and_ctrl_c_keeps_the_answers():
 
 
 def test_ctrl_c_in_the_middle_of_a_result_lets_it_finish(capsys, monkeypatch):
-    def write_slowly(self, document, name):
-        print(name, end="")
+    def write_slowly(self, document, origin):
+        print(origin.id, end="")
         signal.raise_signal(signal.SIGINT)
         print(" is whole")
 

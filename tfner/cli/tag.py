@@ -1,20 +1,29 @@
-"""Tag files, a column of a table, a string or standard input."""
+"""Tag files, folders, a column of a table, a string or standard input."""
 
 import argparse
+import logging
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from tfner.cli.interrupts import shielding
+from tfner.cli.left_out import LeftOut
 from tfner.cli.options import add_model_options
-from tfner.cli.tag_input import check_input, read_bursts
+from tfner.cli.tag_input import Input
 from tfner.cli.tag_output import WRITERS, Job
+from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
+from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
+from tfner.storage.presets import PRESETS
+from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
 from tfner.tagging.loading import load
 from tfner.tagging.redaction import EMAIL, PHONE
 from tfner.tagging.tagger import Tagger
+
+_log = logging.getLogger(__name__)
 
 
 class _Once(argparse.Action):
@@ -27,7 +36,9 @@ class _Once(argparse.Action):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="each is one document")
+    parser.add_argument(
+        "files", nargs="*", metavar="PATH", help="text, PDF, Office or mail, or a folder of them"
+    )
     parser.add_argument("--text", help="tag this string")
     parser.add_argument("--format", choices=list(WRITERS), default="text")
     parser.add_argument("--lines", action="store_true", help="each line is one document")
@@ -57,6 +68,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trees", action="store_true", help="with html, draw BRNN-CNN's trees")
     parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
     add_model_options(parser)
+    parser.set_defaults(model=None)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -64,35 +76,86 @@ def run(options: argparse.Namespace) -> None:
         raise TfnerError("--trees needs --format html")
     if not 0 <= options.min_score <= 1:
         raise TfnerError(f"--min-score is a probability, from 0 to 1, not {options.min_score:g}")
-    check_input(options)
+    source = Input(options)
+    model = options.model or (TREE_MODEL if options.trees else DEFAULT_MODEL)
+    if options.trees and not options.model:
+        _log.warning("--trees uses %s, whose weights are for %s", model, PRESETS[model].terms)
+    processes = _processes(options, source)
     tagger = load(
-        options.model,
+        model,
         backend=options.backend,
-        threads=options.threads,
+        threads=1 if processes > 1 else options.threads,
         context=options.context,
         rules=options.rules,
     )
+    left_out = LeftOut(options.files)
     labels = _labels(options, tagger)
-    job = Job(options.model, tagger, labels, options.min_score, options.column is not None)
+    job = Job(model, tagger, labels, options.min_score, source.options, source.is_plain)
     writer = WRITERS[options.format](job)
-    typed = options.text is None and not options.files and sys.stdin.isatty()
-    hidden = typed or options.text is not None or not sys.stderr.isatty()
-    shares_screen = not hidden and sys.stdout.isatty()
-    bar = tqdm(unit=" characters", unit_scale=True, disable=hidden, leave=False)
-    with bar, shielding() as shield:
-        for texts in read_bursts(options):
-            explained = ((tagger.explain(text), name) for text, name in texts)
-            for document, name in (
-                explained if options.trees else tagger.pipe(texts, as_tuples=True)
-            ):
-                if shares_screen:
-                    bar.clear()
+    with _Progress(source, options) as progress, shielding() as shield:
+        for outcomes in _bursts(tagger, source, processes, options.trees):
+            for outcome in outcomes:
+                if isinstance(outcome, Problem):
+                    left_out.add(outcome)
+                    continue
+                document, origin = outcome
+                left_out.done(origin.file)
+                progress.reach(origin)
                 with shield:
-                    writer.write(writer.select(document), name)
-                bar.update(len(document.text))
+                    writer.write(writer.select(document), origin)
             with shield:
                 sys.stdout.flush()
-    writer.finish()
+    if not left_out.is_all:
+        writer.finish(left_out.messages)
+        sys.stdout.flush()
+    left_out.check()
+
+
+def _processes(options: argparse.Namespace, source: Input) -> int:
+    """Rows and pipes stream through this process, whose threads share the networks' work."""
+    stays = source.options.has_rows or source.is_piped or options.trees or options.backend != "onnx"
+    if stays or not is_worth_processes(source.files):
+        return 1
+    from joblib import cpu_count  # it knows of CPU quotas, and is slow to import
+
+    return int(cpu_count() if options.threads is None else options.threads)
+
+
+def _bursts(
+    tagger: Tagger, source: Input, processes: int, explains: bool
+) -> Iterator[Iterator[Outcome]]:
+    if processes > 1:
+        yield tag_in_processes(tagger, source.files, source.options, processes)
+        return
+    for results in source.bursts():
+        if explains:
+            yield (r if isinstance(r, Problem) else (tagger.explain(r.text), r) for r in results)
+        else:
+            yield tag_here(tagger, results)
+
+
+class _Progress(tqdm):
+    """On a terminal it counts files, or the characters of a lone file."""
+
+    def __init__(self, source: Input, options: argparse.Namespace) -> None:
+        typed = options.text is not None or (not options.files and sys.stdin.isatty())
+        self._places = {file: place for place, file in enumerate(source.files)}
+        self._shares_screen = sys.stdout.isatty() and options.format != "index"
+        total = len(source.files) if len(source.files) > 1 else None
+        super().__init__(
+            total=total,
+            unit=" files" if total else " characters",
+            unit_scale=not total,
+            disable=typed or not sys.stderr.isatty(),
+            leave=False,
+        )
+
+    def reach(self, origin: Text) -> None:
+        if self.disable:
+            return
+        self.update(self._places.get(origin.file, 0) - self.n if self.total else len(origin.text))
+        if self._shares_screen:
+            self.clear()
 
 
 def _labels(options: argparse.Namespace, tagger: Tagger) -> frozenset[str]:

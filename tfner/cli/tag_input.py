@@ -3,54 +3,102 @@
 import argparse
 import io
 import logging
+import os
 import sys
-from collections.abc import Iterator
-from itertools import chain, count
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from queue import Empty, Queue
 from threading import Thread
-from typing import IO
 
+from tfner.documents.folders import find_files
+from tfner.documents.reading import check_encoding, is_plain, read_file, read_stream
+from tfner.documents.results import Problem, Text
+from tfner.documents.splitting import Options, Splitter
 from tfner.errors import TfnerError
-from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT, Lines
-from tfner.inputs.records import column_records, json_keys, line_records
+from tfner.inputs.lines import Lines
+from tfner.inputs.records import json_keys
 
-NamedText = tuple[str, str]
+STANDARD_INPUT = "Standard input"
 
 _READ_AHEAD = 64  # documents
 _PAUSE_SECONDS = 0.005
 _log = logging.getLogger(__name__)
 
 
-def check_input(options: argparse.Namespace) -> None:
-    """Whatever can be refused before the model is loaded."""
-    if options.text is not None and options.files:
-        raise TfnerError("Give files or --text, not both")
-    if options.id is not None and options.column is None:
-        raise TfnerError("--id needs --column, which names the column that holds the text")
-    for path in (Path(name) for name in options.files if name != "-"):
-        if not path.exists() or path.is_dir():
-            raise TfnerError(f"{str(path)[:200]} is not a file. To tag a string, pass --text")
-        if not _has_rows(options) and path.stat().st_size > MAX_DOCUMENT_SIZE:
-            raise _too_long(str(path))
+class Input:
+    """Making one refuses whatever can be refused before the model is loaded."""
+
+    def __init__(self, flags: argparse.Namespace) -> None:
+        if flags.text is not None and flags.files:
+            raise TfnerError("Give files or --text, not both")
+        if flags.id is not None and flags.column is None:
+            raise TfnerError("--id needs --column, which names the column that holds the text")
+        for path in flags.files:
+            if path != "-" and not os.path.exists(path):
+                raise TfnerError(f"{path[:200]} is not a file. To tag a string, pass --text")
+        check_encoding(flags.encoding)
+        self._text: str | None = flags.text
+        self._named = set(flags.files or ["-"] * (flags.text is None))
+        folders = list(filter(os.path.isdir, flags.files))
+        # Listed now, so that the total is known, and less the file that the output goes to.
+        found = find_files(flags.files or self._named)
+        self.files = [file for file in found if file in self._named or not _is_output(file)]
+        if folders and not self.files:
+            raise TfnerError(f"There are no files in {', '.join(folders)}")
+        is_several = bool(folders) or len(self.files) > 1
+        self.options = Options(flags.encoding, flags.lines, flags.column, flags.id, is_several)
+        self.is_piped = not all(os.path.isfile(p) or os.path.isdir(p) for p in self._named)
+        self.is_plain = not folders and all(
+            is_plain(path, flags.encoding) for path in self._named if os.path.isfile(path)
+        )
+
+    def bursts(self) -> Iterator[Iterator[Text | Problem]]:
+        """The documents, in runs. A run ends wherever the input makes us wait."""
+        results = _with_pauses(self._results()) if self.is_piped else self._results()
+        for first in filter(None, results):
+            yield chain([first], iter(lambda: next(results, None), None))
+
+    def _results(self) -> Iterator[Text | Problem]:
+        if self._text is not None:
+            yield from self._typed(self._text)
+        for file in self.files:
+            if isinstance(file, Problem):
+                yield file
+                continue
+            if file == "-":
+                stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+                results = read_stream(stream, STANDARD_INPUT, self.options)
+            else:
+                results = read_file(file, self.options)
+            needs_hint = self.options.column is None and file in self._named
+            yield from _hinting_at_column(results) if needs_hint else results
+
+    def _typed(self, text: str) -> Iterable[Text]:
+        if self.options.column is None:
+            texts = text.splitlines() if self.options.lines else [text]
+            return (Text(text, str(n), "", str(n)) for n, text in enumerate(texts, 1))
+        stream = io.BytesIO(text.encode(errors="surrogateescape"))
+        lines = Lines(stream, "--text", "utf-8", "Put it in a file, and pass --encoding")
+        return Splitter("", "", self.options).text(lines)
 
 
-def read_bursts(options: argparse.Namespace) -> Iterator[Iterator[NamedText]]:
-    """The documents with their ids, in runs. A run ends wherever the input makes us wait."""
-    is_piped = options.text is None and not all(Path(n).is_file() for n in options.files or "-")
-    texts = _with_pauses(_texts(options)) if is_piped else _texts(options)
-    for first in filter(None, texts):
-        yield chain([first], iter(lambda: next(texts, None), None))
+def _is_output(file: str | Problem) -> bool:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            if isinstance(file, str) and os.path.samestat(os.stat(file), os.fstat(stream.fileno())):
+                return True
+    return False
 
 
-def _with_pauses(texts: Iterator[NamedText]) -> Iterator[NamedText | None]:
+def _with_pauses(results: Iterator[Text | Problem]) -> Iterator[Text | Problem | None]:
     """None comes before each wait. A thread does the reading, since only it may block."""
-    arrived: Queue[NamedText | Exception] = Queue(_READ_AHEAD)
+    arrived: Queue[Text | Problem | Exception] = Queue(_READ_AHEAD)
 
     def read() -> None:
         try:
             while True:
-                arrived.put(next(texts))
+                arrived.put(next(results))
         except Exception as error:  # StopIteration too
             arrived.put(error)
 
@@ -68,67 +116,17 @@ def _with_pauses(texts: Iterator[NamedText]) -> Iterator[NamedText | None]:
         yield item
 
 
-def _has_rows(options: argparse.Namespace) -> bool:
-    return options.lines or options.column is not None
-
-
-def _too_long(name: str) -> TfnerError:
-    return TfnerError(f"{name} is {OVER_THE_LIMIT}. Split it, or use --lines")
-
-
-def _texts(options: argparse.Namespace) -> Iterator[NamedText]:
-    if options.text is not None and options.column is None:
-        texts = options.text.splitlines() if options.lines else [options.text]
-        yield from zip(texts, map(str, count(1)), strict=False)
-        return
-    for lines in _sources(options):
-        yield from _rows(lines, options) if _has_rows(options) else [(_whole(lines), lines.name)]
-
-
-def _sources(options: argparse.Namespace) -> Iterator[Lines]:
-    if options.text is not None:
-        stream: IO[bytes] = io.BytesIO(options.text.encode(errors="surrogateescape"))
-        yield Lines(stream, "--text", "utf-8", "Put it in a file, and pass --encoding")
-        return
-    for name in options.files or ["-"]:
-        if name == "-":
-            stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-            yield Lines(stream, "Standard input", options.encoding)
-        else:
-            with Path(name).open("rb", buffering=0) as stream:
-                yield Lines(stream, name, options.encoding)
-
-
-def _whole(lines: Lines) -> str:
-    # Line ends are kept as they are, so that offsets count the file's own characters.
-    text = io.StringIO(newline="")
-    for line in lines:
-        if lines.number == 1:
-            _hint_at_column(line, lines.name)
-        text.write(line)
-        if text.tell() > MAX_DOCUMENT_SIZE:
-            raise _too_long(lines.name)
-    return text.getvalue()
-
-
-def _rows(lines: Lines, options: argparse.Namespace) -> Iterator[NamedText]:
-    if options.column is None:
-        records = line_records(lines)
-    else:
-        records = column_records(lines, options.column, options.id)
-    prefix = f"{lines.name}:" if len(options.files) > 1 else ""
-    numbers = count(1)
-    for record in records:
-        if record:
-            text, identifier = record
-            if options.column is None and lines.number == 1:
-                _hint_at_column(text, lines.name)
-            yield text, f"{prefix}{next(numbers)}" if identifier is None else identifier
-
-
-def _hint_at_column(text: str, name: str) -> None:
-    if keys := json_keys(text):
-        key = "text" if "text" in keys else keys[0]
-        _log.warning("%s looks like JSON Lines. To tag one field, pass --column %.40s", name, key)
-    elif name.lower().endswith((".csv", ".tsv")):
-        _log.warning("%s looks like a table. To tag one column, pass --column and its name", name)
+def _hinting_at_column(results: Iterator[Text | Problem]) -> Iterator[Text | Problem]:
+    first = next(results, None)
+    if isinstance(first, Text):
+        name = first.file
+        if keys := json_keys(first.text.partition("\n")[0]):
+            key = "text" if "text" in keys else keys[0]
+            _log.warning(
+                "%s looks like JSON Lines. To tag one field, pass --column %.40s", name, key
+            )
+        elif name.lower().endswith((".csv", ".tsv")):
+            _log.warning(
+                "%s looks like a table. To tag one column, pass --column and its name", name
+            )
+    yield from chain(filter(None, [first]), results)

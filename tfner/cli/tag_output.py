@@ -7,13 +7,17 @@ import logging
 import re
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tfner.corpus.formats import columns
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
+from tfner.documents.results import Text
+from tfner.documents.splitting import Options
 from tfner.evaluation import entity_spans
 from tfner.pictures.report import Report
-from tfner.tagging.document import Document, entity_names, report_section
+from tfner.tagging.document import Document, entity_names, name_forms, report_section
+from tfner.tagging.index import Index
 from tfner.tagging.tagger import Tagger
 from tfner.text.characters import TERMINAL_CONTROLS, printable
 from tfner.text.spans import Entity, to_tokens
@@ -32,7 +36,16 @@ class Job:
     tagger: Tagger
     labels: frozenset[str] = frozenset()  # none stands for all
     min_score: float = 0.0
-    is_table: bool = False
+    options: Options = Options()
+    is_plain: bool = True  # whether only plain files were named, whose texts need no ids
+
+    @property
+    def is_table(self) -> bool:
+        return self.options.column is not None
+
+    def shows_id(self, origin: Text) -> bool:
+        """What standard input holds is known only once it is read."""
+        return self.is_table or not self.is_plain or origin.id.startswith(f"{origin.file}#")
 
     def wants(self, entity: Entity) -> bool:
         return entity.score >= self.min_score and (not self.labels or entity.label in self.labels)
@@ -49,30 +62,34 @@ class Writer(ABC):
         return replace(document, entities=tuple(filter(self.job.wants, document.entities)))
 
     @abstractmethod
-    def write(self, document: Document, name: str) -> None:
-        """`name` is the file's name, or the row's id or number."""
+    def write(self, document: Document, origin: Text) -> None:
+        """`origin` has the document's id."""
 
-    def finish(self) -> None:  # noqa: B027
-        """Called only if every document was written."""
+    def finish(self, left_out: Sequence[str]) -> None:  # noqa: B027
+        """Called only if the end of the input was reached."""
 
 
 class TextWriter(Writer):
-    def write(self, document: Document, name: str) -> None:
+    def write(self, document: Document, origin: Text) -> None:
+        if self.job.shows_id(origin) and not self.job.options.has_rows:
+            print(f"==> {printable(origin.id)} <==")
         document.show()
 
 
 class JsonLinesWriter(Writer):
-    def write(self, document: Document, name: str) -> None:
-        identity = {"id": name} if self.job.is_table else {}
+    def write(self, document: Document, origin: Text) -> None:
+        identity = {"id": origin.id} if self.job.shows_id(origin) else {}
         line = json.dumps(identity | document.to_dict(), ensure_ascii=False)
         line = _escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line)
         if len(line) > MAX_DOCUMENT_CHARACTERS:
-            _log.warning("The result for %s is too long to be read as a corpus. Split it", name)
+            _log.warning(
+                "The result for %s is too long to be read as a corpus. Split it", origin.id
+            )
         print(line)
 
 
 class ConllWriter(Writer):
-    def write(self, document: Document, name: str) -> None:
+    def write(self, document: Document, origin: Text) -> None:
         pending = entity_spans(document)[::-1]
         for read, offsets in self.job.tagger.config.text_rules.read(document.text):
             own = []
@@ -108,11 +125,11 @@ class CsvWriter(Writer):
     def select(self, document: Document) -> Document:
         return document  # an entity that is left out may still be the fullest form of another
 
-    def write(self, document: Document, name: str) -> None:
+    def write(self, document: Document, origin: Text) -> None:
         for entity, fullest in zip(document.entities, entity_names(document), strict=True):
             if self.job.wants(entity):
                 place = entity.start, entity.end
-                _print_row(name, entity.text, entity.label, *place, entity.score, fullest)
+                _print_row(origin.id, entity.text, entity.label, *place, entity.score, fullest)
 
 
 class RedactedWriter(Writer):
@@ -126,27 +143,50 @@ class RedactedWriter(Writer):
         sure = (entity for entity in document.entities if entity.score >= self.job.min_score)
         return replace(document, entities=tuple(sure))
 
-    def write(self, document: Document, name: str) -> None:
+    def write(self, document: Document, origin: Text) -> None:
         text = document.redact(self.job.labels)
         if self.job.is_table:
-            _print_row(name, text)
+            _print_row(origin.id, text)
         else:
             # A copy in a file keeps every character that is not hidden.
             shown = printable(text) if sys.stdout.isatty() else text
             print(shown, end="" if text.endswith("\n") else "\n")
 
 
-class HtmlWriter(Writer):
+class IndexWriter(Writer):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._index = Index()
+
+    def select(self, document: Document) -> Document:
+        return document  # as for CSV
+
+    def write(self, document: Document, origin: Text) -> None:
+        # Dates and sums are no names, but they can be asked for.
+        keeps_values = bool(self.job.labels)
+        forms = name_forms(document, self.job.wants, keeps_values)
+        self._index.add(forms, origin.id, origin.whole)
+
+    def finish(self, left_out: Sequence[str]) -> None:
+        _keep_line_ends()
+        _print_row("name", "label", "mentions", "documents", "where")
+        for name, label, mentions, where in self._index.entries():
+            _print_row(name, label, mentions, len(where), "; ".join(where.values()))
+
+
+class HtmlWriter(IndexWriter):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         self._report = Report(job.tagger.language, job.tagger.config.schema, job.model)
         sys.stdout.write(self._report.start())
 
-    def write(self, document: Document, name: str) -> None:
-        sys.stdout.write(report_section(self._report, document, name))
+    def write(self, document: Document, origin: Text) -> None:
+        super().write(document, origin)
+        sys.stdout.write(report_section(self._report, Writer.select(self, document), origin.id))
 
-    def finish(self) -> None:
-        sys.stdout.write(self._report.end(self.job.labels, self.job.min_score))
+    def finish(self, left_out: Sequence[str]) -> None:
+        filters = self.job.labels, self.job.min_score
+        sys.stdout.write(self._report.end(self._index.entries(), left_out, *filters))
 
 
 WRITERS: dict[str, type[Writer]] = {
@@ -154,6 +194,7 @@ WRITERS: dict[str, type[Writer]] = {
     "jsonl": JsonLinesWriter,
     "conll": ConllWriter,
     "csv": CsvWriter,
+    "index": IndexWriter,
     "html": HtmlWriter,
     "redacted": RedactedWriter,
 }

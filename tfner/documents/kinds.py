@@ -67,6 +67,6 @@ def _is_binary(head: bytes, encoding: str) -> bool:
     fewer, more = sorted((head[0::2].count(0), head[1::2].count(0)))
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or more > max(10 * fewer, len(head) / 3):
         return False  # UTF-16
-    text = head.decode(encoding, "replace")
+    text = head.decode(encoding, "replace") if any(head) else ""
     controls = set(re.findall("[\1-\6\16-\31]", text))
     return len(controls) > (0 if "\0" in text else 3) or "\0" * 4 in text

@@ -1,13 +1,17 @@
 """A whole page of documents, written as they come. Its summary comes last, and is shown first."""
 
 import html
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 
 from tfner.labels import Meaning, Schema
 from tfner.pictures.labels import UNSURE_BELOW, meaning
 from tfner.pictures.marks import SCORE_HINT, STYLE, UNSURE_MEANING, UNSURE_SWATCH, escape, swatch
 from tfner.text.spans import Entity
+
+# A name, its label, its mentions, and the ids of its documents by their sections' numbers.
+IndexRow = tuple[str, str, int, Mapping[int, str]]
 
 _NAMES_SHOWN = 5
 _PAGE_STYLE = """\
@@ -16,7 +20,7 @@ body { display: flex; flex-direction: column; max-width: 70em; margin: 1em auto;
 header { order: -1 }
 h1 { font-size: 1.5em }
 h2 { font-size: 1.1em; border-top: 1px solid #bbb; padding-top: .8em; break-after: avoid }
-h2, td:last-child { overflow-wrap: anywhere }
+h2, li, td:last-child { overflow-wrap: anywhere }
 small { color: #555; font-weight: normal }
 table { border-collapse: collapse; font-size: .9em; margin-bottom: 1em }
 th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: baseline }
@@ -26,7 +30,12 @@ th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: baseline }
   tr { display: grid; grid-template-columns: auto 1fr auto }
   td:last-child { grid-column: span 3 }
 }
-#unfinished { border: 3px solid #b00; color: #b00; padding: 1em; font-weight: bold }
+#index, #left-out ul { max-height: 50vh; overflow: auto }
+#index a { margin-right: .6em }
+tr:target { background: #ffc }
+@media print { #index, #left-out ul { max-height: none } }
+#unfinished, #left-out { border: 3px solid #b00; color: #b00; padding: 1em }
+#unfinished { font-weight: bold }
 """
 
 
@@ -39,7 +48,7 @@ class Report:
         self._model = model
         self._documents = 0
         self._unsure = 0
-        self._names: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._counts: Counter[str] = Counter()
 
     def start(self) -> str:
         # Only the page's end hides the warning, so it shows however a run is stopped.
@@ -51,34 +60,41 @@ class Report:
             "end of the input.</p>\n<main>\n"
         )
 
-    def section(self, name: str, body: str, mentions: Mapping[str, Sequence[Entity]]) -> str:
+    def section(self, name: str, body: str, entities: Sequence[Entity], language: str) -> str:
         self._documents += 1
-        for full_name, entities in mentions.items():
-            for entity in entities:
-                self._names[entity.label]["" if self._is_value(entity.label) else full_name] += 1
-                self._unsure += entity.score < UNSURE_BELOW
-        title = f"Document {name}" if name.isdecimal() else escape(name) or "Text"
-        count = _counted(sum(map(len, mentions.values())), "entity", "entities")
-        return f'<section><h2>{title} <small lang="en">{count}</small></h2>\n{body}</section>\n'
+        self._counts.update(entity.label for entity in entities)
+        self._unsure += sum(entity.score < UNSURE_BELOW for entity in entities)
+        count = _counted(len(entities), "entity", "entities")
+        return (
+            f'<section id="document-{self._documents}" lang="{html.escape(language)}">'
+            f'<h2>{_title(name)} <small lang="en">{count}</small></h2>\n{body}</section>\n'
+        )
 
-    def end(self, labels: Collection[str] = (), min_score: float = 0) -> str:
-        """The arguments are the filters that the entities went through, if any."""
-        entities = _counted(sum(c.total() for c in self._names.values()), "entity", "entities")
+    def end(
+        self,
+        index: Sequence[IndexRow],
+        left_out: Sequence[str] = (),
+        labels: Collection[str] = (),
+        min_score: float = 0,
+    ) -> str:
+        """`labels` and `min_score` are the filters that the entities went through, if any."""
+        entities = _counted(self._counts.total(), "entity", "entities")
         documents = _counted(self._documents, "document", "documents")
         finder = f", found by <b>{escape(self._model)}</b>" if self._model else ""
         notes = f" Only {escape(', '.join(sorted(labels)))} were kept." if labels else ""
         notes += f" Scores below {min_score:g} were left out." if min_score else ""
         return (
             '</main>\n<header lang="en"><h1>Named entities</h1>\n'
-            f"<p>{entities} in {documents}{finder}.{notes}</p>\n{self._key()}</header>\n"
+            f"<p>{entities} in {documents}{finder}.{notes}</p>\n{_left_out(left_out)}"
+            f"{self._key(index)}{_index(index) if self._documents > 1 else ''}</header>\n"
             "<style>#unfinished { display: none }</style></body></html>\n"
         )
 
-    def _key(self) -> str:
-        counts = {label: names.total() for label, names in self._names.items()}
+    def _key(self, index: Sequence[IndexRow]) -> str:
+        counts = self._counts
         order = sorted(counts, key=lambda label: (self._is_value(label), -counts[label], label))
         rows = [
-            (swatch(x), meaning(x, self._schema), f"{counts[x]:,}", self._most_mentioned(x))
+            (swatch(x), meaning(x, self._schema), f"{counts[x]:,}", self._most_mentioned(index, x))
             for x in order
         ]
         if self._unsure:
@@ -90,12 +106,34 @@ class Report:
     def _is_value(self, label: str) -> bool:
         return self._schema.meaning(label) is Meaning.VALUE
 
-    def _most_mentioned(self, label: str) -> str:
-        return ", ".join(
-            f"<bdi>{escape(name)}</bdi>&nbsp;<small>{count:,}</small>"
-            for name, count in self._names[label].most_common(_NAMES_SHOWN)
-            if name
-        )
+    def _most_mentioned(self, index: Sequence[IndexRow], label: str) -> str:
+        own = ((number, row) for number, row in enumerate(index, 1) if row[1] == label)
+        shown = []
+        for number, (name, _, mentions, _) in islice(own, _NAMES_SHOWN):
+            text = f"<bdi>{escape(name)}</bdi>&nbsp;<small>{mentions:,}</small>"
+            shown.append(f'<a href="#name-{number}">{text}</a>' if self._documents > 1 else text)
+        return ", ".join(shown)
+
+
+def _index(index: Sequence[IndexRow]) -> str:
+    rows = []
+    for number, (name, label, mentions, where) in enumerate(index, 1):
+        links = " ".join(f'<a href="#document-{n}">{_title(where[n])}</a>' for n in where)
+        cells = f"<bdi>{escape(name)}</bdi>", swatch(label), f"{mentions:,}", links
+        rows.append(f'<tr id="name-{number}"><td>{"</td><td>".join(cells)}</td></tr>\n')
+    head = "<tr><th>Name</th><th>Label</th><th>Mentions</th><th>Where</th></tr>"
+    table = f'<div id="index" tabindex="0"><table>{head}\n{"".join(rows)}</table></div>\n'
+    return f"<h2>Index</h2>\n{table}" if rows else ""
+
+
+def _left_out(messages: Sequence[str]) -> str:
+    items = "".join(f"<li>{escape(message)}</li>\n" for message in messages)
+    box = f'<div id="left-out"><b>This report leaves out:</b><ul>\n{items}</ul></div>\n'
+    return box if items else ""
+
+
+def _title(name: str) -> str:
+    return f"Document {name}" if name.isdecimal() else escape(name) or "Text"
 
 
 def _counted(count: int, one: str, many: str) -> str:

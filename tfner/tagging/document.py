@@ -2,16 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfner.labels import Schema
+from tfner.labels import Meaning, Schema
 from tfner.pictures.marks import STYLE, key_html, text_html
 from tfner.pictures.report import Report
 from tfner.pictures.terminal import terminal_text
 from tfner.pictures.trees import trees_html
 from tfner.pictures.verdicts import JudgedTree
+from tfner.tagging.index import Index
 from tfner.tagging.mentions import fullest_forms, shown_names
 from tfner.tagging.names import Form
 from tfner.text.spans import Entity
@@ -53,7 +54,9 @@ class Document:
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""
         report = Report(self.language, self._schema)
-        return report.start() + report_section(report, self, "") + report.end()
+        index = Index()
+        index.add(name_forms(self), "", "")
+        return report.start() + report_section(report, self, "") + report.end(index.entries())
 
     def show(self) -> None:
         """Prints the text with its entities marked, in colour on a terminal."""
@@ -75,6 +78,16 @@ def entity_names(document: Document) -> list[str]:
     return list(map(shown_names(forms).__getitem__, forms))
 
 
+def name_forms(
+    document: Document, wants: Callable[[Entity], bool] = bool, keeps_values: bool = False
+) -> Iterator[Form]:
+    """What an index is given of a document."""
+    for entity, form in zip(document.entities, entity_forms(document), strict=True):
+        is_value = document._schema.meaning(entity.label) is Meaning.VALUE
+        if wants(entity) and (keeps_values or not is_value):
+            yield form
+
+
 def report_section(report: Report, document: Document, name: str) -> str:
     body = text_html(document.text, document.entities) + trees_html(document._trees)
-    return report.section(name, body, document.mentions())
+    return report.section(name, body, document.entities, document.language)

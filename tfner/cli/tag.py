@@ -26,7 +26,7 @@ from tfner.tagging.tagger import Tagger
 _log = logging.getLogger(__name__)
 
 
-class _Once(argparse.Action):
+class Once(argparse.Action):
     """argparse would keep the last value in silence."""
 
     def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
@@ -42,9 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", help="tag this string")
     parser.add_argument("--format", choices=list(WRITERS), default="text")
     parser.add_argument("--lines", action="store_true", help="each line is one document")
-    parser.add_argument("--column", metavar="NAME", action=_Once, help="of a table: the text")
+    parser.add_argument("--column", metavar="NAME", action=Once, help="of a table: the text")
     parser.add_argument(
-        "--id", metavar="NAME", action=_Once, help="the column that identifies each row"
+        "--id", metavar="NAME", action=Once, help="the column that identifies each row"
     )
     parser.add_argument(
         "--labels",
@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--min-score", type=float, default=0.0, metavar="P", help="drop entities that score less"
     )
     parser.add_argument(
-        "--rules", type=Path, metavar="FILE", action=_Once, help="a CSV of phrases to always tag"
+        "--rules", type=Path, metavar="FILE", action=Once, help="a CSV of phrases to always tag"
     )
     parser.add_argument(
         "--context",

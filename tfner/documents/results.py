@@ -8,6 +8,7 @@ class Text(NamedTuple):
     id: str
     file: str
     whole: str  # the id of the document that this is a page or a part of, or else its own
+    rows: tuple[list[str], ...] = ()
 
 
 class Problem(NamedTuple):

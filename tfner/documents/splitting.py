@@ -23,6 +23,7 @@ class Options(NamedTuple):
     column: str | None = None
     id_column: str | None = None
     names_rows: bool = True  # whether a row's id has its file's name, as well as its number
+    keeps_sheets: bool = False  # a sheet then gives one Text, which has rows in place of text
 
     @property
     def has_rows(self) -> bool:
@@ -71,10 +72,13 @@ class Splitter:
             yield Text(passage.text, name, self._file, self._name)
 
     def sheet(self, sheet: Sheet) -> Iterator[Text | Problem]:
+        name = within(self._name, sheet.place)
+        if self._options.keeps_sheets:
+            yield Text("", name, self._file, self._name, tuple(sheet.rows))
+            return
         if self._options.column is None:
             yield from chain.from_iterable(map(self.passage, _sheet_passages(sheet)))
             return
-        name = within(self._name, sheet.place)
         try:
             records = sheet_records(sheet.rows, name, self._options.column, self._options.id_column)
         except TfnerError as error:

@@ -68,10 +68,10 @@ class Register:
                 if way == _SHORTER:
                     is_clear = is_clear and not form.is_whole and may_be(form, name.form)
                 if is_clear or way == _EQUAL:
-                    return self._join(name, form)
+                    return self.join(name, form)
                 return self.add_new(replace(form, is_whole=True))
         shorter = self._known_by_less(form) if form.is_person else None
-        return self._join(shorter, form) if shorter else self.add_new(form)
+        return self.join(shorter, form) if shorter else self.add_new(form)
 
     def _candidates(self, way: int, form: Form) -> Iterator[Name]:
         keys = form.keys
@@ -94,7 +94,8 @@ class Register:
         }
         return found.pop() if len(found) == 1 else None
 
-    def _join(self, name: Name, form: Form) -> Name:
+    def join(self, name: Name, form: Form) -> Name:
+        """Takes a form for one of this name's. The name keeps the fuller of the two."""
         known = name.form
         fuller, other = (form, known) if form.fullness > known.fullness else (known, form)
         if other.mark and not fuller.mark:

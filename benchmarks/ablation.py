@@ -11,6 +11,7 @@ import numpy as np
 import tensorflow as tf
 
 from benchmarks.test_sets import TEST_SETS
+from tfner.architectures.brnn_cnn.resources import TreeResources
 from tfner.architectures.prediction import BATCH_TOKENS, start_predicting
 from tfner.arrays import Arrays, Run
 from tfner.corpus.schemes import tags_to_spans
@@ -26,6 +27,7 @@ from tfner.text.spans import Span, to_tokens
 def parser_head_spans(folder: Path, sentences: Sequence[Sequence[str]]) -> list[list[Span]]:
     """The best tag for each token, from the head that tagging never runs."""
     resources = Resources.read(folder)
+    assert isinstance(resources, TreeResources)
     parser = load_networks(folder, resources.config)["parser"]
     names = np.array(tag_names(parser.settings.labels, "BIES"))
     specs = {spec.name: spec for spec in parser.input_specs()}

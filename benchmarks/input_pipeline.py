@@ -11,7 +11,6 @@ import tensorflow as tf
 from msgspec import structs
 
 from benchmarks.systems import CHINESE, OURS
-from tfner.architectures.brnn_cnn.parser_states import WithParserStates
 from tfner.networks.loading import keras_run, load_networks
 from tfner.resources import Resources
 from tfner.storage.names import RECIPE
@@ -29,9 +28,7 @@ def tokens_per_second(name: str, data: Path) -> list[float]:
     recipe, _ = read_recipe(ZOO / name / RECIPE, {}, {})
     resources = Resources.read(ZOO / name)
     networks = load_networks(ZOO / name, resources.config)
-    model = networks["tagger"]
-    if "parser" in networks:
-        model = WithParserStates(model, networks["parser"])
+    model = networks["tagger"].behind(networks)
     objective = entity_objective(resources, {k: keras_run(own) for k, own in networks.items()})
     source = structs.replace(recipe.train[0], weight=1)
     groups = Finder([data]).data([source], None, resources.config.text_rules, False).groups

@@ -2,20 +2,31 @@
 
 import keras
 import numpy as np
+import onnx
 import pytest
 import tensorflow as tf
 from nltk import Tree
 from test_layers import assert_same_with_gradients, randomize
 
+from tfner.architectures.brnn_cnn.decoding import ancestors_win
+from tfner.architectures.brnn_cnn.export import ListedInTensorFlow, listed_in_onnx
 from tfner.architectures.brnn_cnn.lexicon import Lexicon
 from tfner.architectures.brnn_cnn.nodes import node_batch, node_table
 from tfner.architectures.brnn_cnn.predictor import TreePredictor
+from tfner.architectures.brnn_cnn.settings import TreeConfig
+from tfner.corpus.schemes import tags_to_spans
 from tfner.encoders.word_vectors import WordVectorPreprocessor
+from tfner.export.onnx_graphs import to_onnx
+from tfner.features.tags import tag_names
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
 from tfner.models import BRNNCNN, Twinet
+from tfner.networks.layers.onnx_builder import Builder
+from tfner.networks.loading import keras_run
+from tfner.networks.network import Network, int_spec
+from tfner.onnx_backend import onnx_run
+from tfner.pictures.verdicts import verdicts
 from tfner.resources import Resources, onnx_runs
-from tfner.settings import TreeConfig
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span
 from tfner.trees.binary import binarize
@@ -126,13 +137,71 @@ def test_graphs_and_python_find_the_same_entities():
     assert by_graphs == in_python
 
 
-def test_ancestors_win():
-    def run(arrays):
-        widths = arrays["node_spans"][:, 2] - arrays["node_spans"][:, 1]
-        return {"probabilities": np.eye(3)[np.select([widths == 2, widths == 1], [1, 2], 0)]}
+def highest_entities(nodes, classes):
+    """The paper's rule, by following each node's parents."""
 
-    config = TreeConfig(labels=("PERSON", "WORD"), vector_size=3, node_tags=tuple(TAGS))
-    phrase = TREES[0][0]
-    predictor = TreePredictor(run, config.labels, config, WORDS, LEXICON, None)
-    (prediction,) = predictor.predict([phrase.leaves()], [binarize(phrase)])
-    assert prediction.spans == [Span(0, 1, "WORD"), Span(1, 3, "PERSON")]
+    def is_hidden(node):
+        return node.parent >= 0 and (classes[node.parent] or is_hidden(nodes[node.parent]))
+
+    return [n for n, node in enumerate(nodes) if classes[n] and not is_hidden(node)]
+
+
+class Decoding(Network):
+    def input_specs(self):
+        specs = [int_spec("words", None, None), int_spec("node_spans", None, 3)]
+        return [*specs, tf.TensorSpec([None, 3], name="probabilities")]
+
+    def infer(self, inputs):
+        return ancestors_win(inputs, inputs["probabilities"])
+
+
+def test_ancestors_win_in_every_runtime():
+    labels, trees, rng = ("A", "B"), list(map(binarize, TREES)), np.random.default_rng(0)
+    config = TreeConfig(labels=labels, vector_size=3, node_tags=tuple(TAGS))
+    graphs = keras_run(Decoding()), onnx_run(to_onnx(Decoding()).SerializeToString())
+    inputs, places = featurize(TREES)
+    arrays = {name: values.numpy() for name, values in inputs.items()}
+    predictor = TreePredictor(lambda _: arrays, labels, config, WORDS, LEXICON, None).explaining()
+    for share in np.linspace(0, 1, 30):
+        classes = [rng.integers(1, 3, len(t)) * (rng.random(len(t)) < share) for t in trees]
+        by_depth = np.concatenate(classes)[np.argsort(places)]
+        arrays["probabilities"] = np.eye(3, dtype="float32")[by_depth]
+        predictions = predictor.predict([tree.leaves() for tree in TREES], trees)
+        tags = [np.array(tag_names(labels))[run(arrays)["tags"]] for run in graphs]
+        for row, (nodes, own, found) in enumerate(zip(trees, classes, predictions, strict=True)):
+            winners = highest_entities(nodes, own)
+            wanted = [Span(nodes[n].start, nodes[n].end, labels[own[n] - 1]) for n in winners]
+            assert (
+                found.spans == tags_to_spans(tags[0][row]) == tags_to_spans(tags[1][row]) == wanted
+            )
+            assert [n for n, v in verdicts(found.explanation).items() if not v.lost_to] == winners
+
+
+def test_lexicons_match_in_every_runtime():
+    phrases = [["a", "a b"], ["a b", "b a c"], ["c c"]]
+    lexicon, keys = Lexicon(phrases), ["a", "b", "c", ""]
+    b = Builder("test")
+    b.name(listed_in_onnx(b, "keys", lexicon), "listed")
+    takes = onnx.helper.make_tensor_value_info("keys", onnx.TensorProto.STRING, [None, None])
+    graph = onnx.helper.make_graph(
+        b.nodes, "test", [takes], [onnx.ValueInfoProto(name="listed")], b.constants
+    )
+    opsets = [onnx.helper.make_opsetid("", 20), onnx.helper.make_opsetid("ai.onnx.ml", 2)]
+    model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9)
+
+    lengths = np.arange(1, 41) % 8 + 1
+    present = np.arange(8) < lengths[:, None]
+    words = np.random.default_rng(0).integers(3, size=present.shape)
+    tokens = np.array(keys, object)[np.where(present, words, 3)]
+    wanted = np.zeros((*tokens.shape, 3), int)
+    for row, start, last in np.ndindex(wanted.shape):
+        phrase = " ".join([*tokens[row], "", ""][start : start + last + 1])
+        wanted[row, start, last] = sum(1 << n for n, own in enumerate(phrases) if phrase in own)
+    assert set(wanted.flat) == {0, 1, 2, 3, 4}
+    for found in (
+        lexicon.find(keys, words, lengths),
+        ListedInTensorFlow(lexicon)(tf.constant(tokens))["listed"],
+        onnx_run(model.SerializeToString())({"keys": tokens})["listed"],
+    ):
+        np.testing.assert_array_equal(found[..., :3], wanted)
+        assert not np.any(found[..., 3:])

@@ -62,7 +62,7 @@ def test_mistaken_flags(score, flags, message):
     ("flags", "message"),
     [
         ("--skip-genre wn", "no genre 'wn' to skip. Its genres: nw"),
-        ("--trees", "twinet-ontonotes does not read trees"),
+        ("--trees", "this model does not read trees"),
         ("--map PERSN=PER", "neither the model nor the corpus has PERSN"),
     ],
 )

@@ -1,9 +1,9 @@
-"""Each network's settings, which a recipe chooses, and its config, which adds the data's sizes.
+"""A network's settings are what a recipe chooses, and its config adds the data's sizes.
 
-The defaults are the papers' architectures.
+These are the parts that architectures share. The defaults are the papers'.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta
 
@@ -33,42 +33,22 @@ class RecurrentSettings(SequenceSettings, frozen=True, kw_only=True):
     layers: Size = 2
 
 
-class TreeSettings(WordSettings, frozen=True, kw_only=True):
-    units: Size = 350
-    layers: Size = 3
-    dropout: Rate = 0.35
-    cell: Literal["relu", "lstm"] = "relu"
-    character_filters: tuple[Size, ...] = (40, 80, 120)
-    character_size: Count = 0  # 0: one-hot
-    word_size: Count = 0  # above 0: a linear bottleneck on the word embedding
-    parser_states: bool = False
-
-
-class TwinetConfig(SequenceSettings, frozen=True, kw_only=True):
-    labels: tuple[str, ...]
-    vector_size: Size
-    encoder: EncoderConfig = EncoderConfig()
-    phrase_sizes: tuple[int, ...] = ()
-
-
 class RecurrentConfig(RecurrentSettings, frozen=True, kw_only=True):
     labels: tuple[str, ...]
     vector_size: Size
     encoder: EncoderConfig = EncoderConfig()
 
 
-class ParserConfig(RecurrentConfig, frozen=True, kw_only=True):
-    pos_tags: tuple[str, ...]
-    word_chains: tuple[str, ...]
-    gap_chains: tuple[str, ...]
+class NetworkConfig(Protocol):
+    """What every architecture's config has."""
 
-
-class TreeConfig(TreeSettings, frozen=True, kw_only=True):
-    labels: tuple[str, ...]
-    vector_size: Size
-    encoder: EncoderConfig = EncoderConfig()
-    node_tags: tuple[str, ...]
-    state_size: Count = 0
-
-
-NetworkConfig = TwinetConfig | RecurrentConfig | TreeConfig
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+    @property
+    def vector_size(self) -> int: ...
+    @property
+    def encoder(self) -> EncoderConfig: ...
+    @property
+    def trainable_words(self) -> int: ...
+    @property
+    def trainable_rank(self) -> int: ...

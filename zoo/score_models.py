@@ -14,14 +14,13 @@ from benchmarks.ablation import ablations
 from benchmarks.genres import read_genres, score_tagger
 from benchmarks.test_sets import TEST_SETS, TestSet
 from tfner.architectures.brnn_cnn.parser.objective import ParserObjective
-from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
+from tfner.architectures.brnn_cnn.resources import TreeResources
 from tfner.corpus.reading import read_corpus
 from tfner.evaluation import predict_corpus
 from tfner.export.card import write_card
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.config import Result, read_config
 from tfner.storage.manifest import files_under, write_manifest
-from tfner.storage.names import NODES
 from tfner.storage.presets import ZOO
 from tfner.storage.zoo import zoo_names
 from tfner.train.data.examples import make_group
@@ -80,10 +79,7 @@ def dev_results(name: str, data: Path) -> Iterator[Result]:
     source, sentences = Source(path=path), read_corpus(data / path)
     dev = make_group(source, sentences, config.text_rules).examples
     scores = {"f1": entity_f1(resources.predictor(runs), dev)}
-    if config.parser:
-        parser = TreeParser(
-            runs["parser"], config.parser, resources.parser_preprocessor, runs[NODES]
-        )
+    if isinstance(resources, TreeResources) and (parser := resources.predictor(runs).parser):
         trees = make_group(source, sentences, config.text_rules, with_trees=True).examples
         scores |= ParserObjective(parser).evaluate(trees)
     return (replace(result, value=round(scores[result.metric], 4)) for result in results)

@@ -1,77 +1,48 @@
-"""One record for each architecture. No other code knows an architecture by its name."""
+"""The architectures. Each has a folder, and other code knows it only through its record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from tfner import settings
-from tfner.architectures.brnn_cnn.lexicon import Lexicon
-from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
-from tfner.architectures.brnn_cnn.predictor import TreePredictor
-from tfner.architectures.prediction import Predictor
-from tfner.architectures.sequence_predictor import SequencePredictor
-from tfner.arrays import Run
 from tfner.errors import TfnerError
-from tfner.features.preprocessor import Preprocessor
+from tfner.languages import Language
+from tfner.settings import WordSettings
+
+ARCHITECTURES = {
+    "brnn-cnn": "tfner.architectures.brnn_cnn:ARCHITECTURE",
+    "twinet": "tfner.architectures.twinet:ARCHITECTURE",
+    "sequential": "tfner.architectures.sequential:ARCHITECTURE",
+}
 
 
 class Architecture(NamedTuple):
+    """The defaults suit a network that gives a tag and a score to each token."""
+
     name: str
     summary: str  # for a model's card
-    settings: type[settings.WordSettings]  # a recipe's [network], with its defaults
-    config: type[settings.NetworkConfig]
-    network: str  # the Keras class, by name, since tagging must not import TensorFlow
-    predictor: Callable[
-        [Run, Sequence[str], Any, Preprocessor, Lexicon, TreeParser | None], Predictor
-    ]
-    has_trees: bool = False  # its folder holds lexicons and, as a rule, a parser
-    reads_phrases: bool = False  # it can take a recipe's `phrase_vectors`
+    settings: type[WordSettings]  # a recipe's [network], with its defaults
+    config: type[Any]  # the settings and the data's sizes: a `NetworkConfig`
+
+    # Classes are given by name and imported when needed, since tagging must not import TensorFlow.
+    # To change what a default one does, name a subclass of it.
+    network: str  # a `TrainableNetwork`
+    resources: str = "tfner.resources:Resources"
+    preparation: str = "tfner.train.recipes.preparation:Preparation"
+    objective: str = "tfner.train.loop.objectives:TagObjective"
+    export: str = "tfner.export.model_export:ModelExport"
+
+    recipe_keys: tuple[str, ...] = ()  # of those that not every architecture takes
+    check_recipe: Callable[[Any, Language], None] = lambda recipe, language: None
+
+    # For a model's card.
     left_open: tuple[str, ...] = ()  # settings that its paper gives no value for
-
-
-def _sequence_predictor(
-    run: Run,
-    labels: Sequence[str],
-    config: settings.SequenceSettings,
-    preprocessor: Preprocessor,
-    *_: object,
-) -> Predictor:
-    return SequencePredictor(run, labels, preprocessor, config.feature)
-
-
-BRNN_CNN = Architecture(
-    "brnn-cnn",
-    "BRNN-CNN, which classifies the nodes of a constituency tree",
-    settings.TreeSettings,
-    settings.TreeConfig,
-    "tfner.architectures.brnn_cnn.network:BRNNCNN",
-    TreePredictor,
-    has_trees=True,
-)
-TWINET = Architecture(
-    "twinet",
-    "Twinet, twisted RNNs under a CRF",
-    settings.SequenceSettings,
-    settings.TwinetConfig,
-    "tfner.architectures.twinet.network:Twinet",
-    _sequence_predictor,
-    reads_phrases=True,
-    left_open=("units", "dropout", "feature_size"),
-)
-SEQUENTIAL = Architecture(
-    "sequential",
-    "a BiLSTM that tags each token",
-    settings.RecurrentSettings,
-    settings.RecurrentConfig,
-    "tfner.architectures.sequential.network:SequentialTagger",
-    _sequence_predictor,
-    left_open=("units", "dropout", "feature_size", "layers"),
-)
-ARCHITECTURES = (BRNN_CNN, TWINET, SEQUENTIAL)
+    describe: Callable[[Any], str] = lambda config: ""
+    additions: Callable[[Any], dict[str, str]] = lambda config: {}  # to the paper, by recipe key
 
 
 def get_architecture(name: object) -> Architecture:
-    for architecture in ARCHITECTURES:
-        if architecture.name == name:
-            return architecture
-    names = ", ".join(architecture.name for architecture in ARCHITECTURES)
-    raise TfnerError(f"architecture must be one of {names}, not {name!r:.60}")
+    if not isinstance(name, str) or name not in ARCHITECTURES:
+        names = ", ".join(ARCHITECTURES)
+        raise TfnerError(f"architecture must be one of {names}, not {name!r:.60}")
+    architecture: Architecture = resolve_name(ARCHITECTURES[name])
+    return architecture

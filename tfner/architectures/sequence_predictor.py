@@ -25,7 +25,7 @@ class SequencePredictor(Predictor):
     def preprocess(self, sentences: Sequence[Tokens]) -> WordBatch:
         return self._preprocessor(sentences, self._feature)
 
-    def prepare(self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool) -> Work:
+    def prepare(self, sentences: Sequence[Tokens], trees: Trees) -> Work:
         arrays = self.preprocess(sentences).arrays
         return Work(partial(self._run, arrays), partial(self._decode, arrays["lengths"]))
 

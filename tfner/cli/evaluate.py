@@ -53,8 +53,6 @@ def run(options: argparse.Namespace) -> None:
     sentences, read_again = _read_twice(options.data, ReadOptions(**corpus_options(options)))
     corpus_labels = _survey(sentences, options)
     tagger = load(options.model, backend=options.backend, threads=options.threads)
-    if options.trees and not tagger.config.architecture.has_trees:
-        logger.warning("--trees has no effect: %s does not read trees", options.model)
     _check_labels(model_view, tagger.labels, corpus_labels)
     scores = Report()
     with tempfile.TemporaryFile("w+", encoding="ascii") as errors:

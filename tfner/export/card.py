@@ -17,10 +17,6 @@ from tfner.storage.config import ModelConfig
 
 _LICENSE_NAME = "terms-of-the-training-data"
 _OPEN_TERMS = "The weights are under CC BY-SA 4.0, which allows commercial use."
-_PARSER_STATES = (
-    "Its parser is also trained to tag entities, and the tree network reads the parser's states. "
-    "So much of its accuracy comes from the parser's BiLSTM, and not from the tree."
-)
 
 
 def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str = "") -> None:
@@ -36,7 +32,7 @@ def write_card(folder: Path, config: ModelConfig[Any], name: str, address: str =
         f"It finds named entities in {_plain(config.text_rules.name)} with "
         f"{config.architecture.summary}.",
         _plain(get_encoder(config.network.encoder.kind).describe(config.network)),
-        _PARSER_STATES if getattr(config.network, "parser_states", False) else "",
+        config.architecture.describe(config.network),
         "## Usage",
         "With the tfner package installed:",
         f"```python\nimport tfner\n\ntagger = tfner.load({json.dumps(address or name)})\n"
@@ -121,8 +117,7 @@ def _departures(config: ModelConfig[Any]) -> list[str]:
         for key, value in published.items()
         if own[key] != value and key not in config.architecture.left_open
     ]
-    if own.get("phrase_sizes"):
-        rows.append(("phrase_vectors", "vectors of the words that cover a character", "none"))
+    rows += [(*row, "none") for row in config.architecture.additions(config.network).items()]
     if not rows:
         return []
     return [

@@ -4,19 +4,19 @@ Keras runs on the CPU here. A GPU multiplies in TF32, which is less exact than a
 """
 
 from collections.abc import Mapping, Set
+from functools import partial
 
 import numpy as np
 import tensorflow as tf
-from nltk import Tree
 
 from tfner.architectures.prediction import Prediction
 from tfner.arrays import Array, Arrays, Run
 from tfner.corpus.schemes import tags_to_spans
 from tfner.errors import TfnerError
+from tfner.export.model_export import ModelExport
 from tfner.networks.loading import keras_run, members
 from tfner.networks.network import Network
 from tfner.resources import Resources
-from tfner.trees.binary import binarize
 
 _EXACT_NATS = 25  # how far a CRF's best path may lie below the best emissions
 
@@ -37,14 +37,10 @@ def cpu_run(network: Network) -> Run:
 
 
 def predict_sentences(
-    resources: Resources, runs: Mapping[str, Run], sentences: list[list[str]]
+    export: ModelExport, runs: Mapping[str, Run], sentences: list[list[str]]
 ) -> list[Prediction]:
-    """As one padded batch. A tree network with no parser gets flat trees."""
-    config = resources.config
-    needs_trees = config.architecture.has_trees and not config.parser
-    flat = (Tree("S", [Tree("NN", [token]) for token in tokens]) for tokens in sentences)
-    trees = [binarize(tree) if needs_trees else None for tree in flat]
-    return resources.predictor(runs).predict(sentences, trees)
+    """As one padded batch."""
+    return export.resources.predictor(runs).predict(sentences, export.sample_trees(sentences))
 
 
 def check_runs(
@@ -64,11 +60,13 @@ def check_runs(
     sentences = resources.config.text_rules.sample_tokens()
 
     def entities(own_runs: Mapping[str, Run]) -> set[tuple[object, ...]]:
-        found = predict_sentences(resources, own_runs, sentences)
+        found = predict_sentences(ModelExport.of(resources, networks), own_runs, sentences)
         return {(row, *span) for row, prediction in enumerate(found) for span in prediction.spans}
 
     expected = entities({stem: compared(stem) for stem in networks})
-    actual = entities({**runs, "parser": lambda _: references["parser"]})
+    # A near tie in an earlier network would change all that follows, so Keras' outputs stand in.
+    replayed = {stem: partial(lambda own, _: own, references[stem]) for stem in networks}
+    actual = entities({**runs, **replayed, "tagger": runs["tagger"]})
     check_entities(expected, actual, int8=int8)
 
 

@@ -14,6 +14,7 @@ from onnx import TensorProto, numpy_helper
 
 from tfner.arrays import Array, Arrays
 from tfner.export.checking import predict_sentences
+from tfner.export.model_export import ModelExport
 from tfner.export.onnx_graphs import to_onnx
 from tfner.networks.layers.int8_products import column_scales, round_weights
 from tfner.networks.layers.onnx_builder import Builder
@@ -34,7 +35,9 @@ def calibrate(resources: Resources, networks: Mapping[str, Network]) -> Samples:
     samples: Samples = {}
     runs = {stem: partial(run, network) for stem, network in networks.items()}
     with with_samples(samples), tf.device("CPU:0"):
-        predict_sentences(resources, runs, list(_varied_samples(resources)))
+        predict_sentences(
+            ModelExport.of(resources, networks), runs, list(_varied_samples(resources))
+        )
     return samples
 
 

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import onnx
 
-from tfner.architectures.brnn_cnn.parse_nodes import ParseNodes
-from tfner.architectures.brnn_cnn.parsing_tagger import token_tagger
 from tfner.export.card import write_card
 from tfner.export.checking import ExportError, check_runs, check_token_run
 from tfner.export.int8 import calibrate, to_int8_onnx
+from tfner.export.model_export import ModelExport
 from tfner.export.model_folder import write_weights
 from tfner.export.onnx_graphs import to_onnx
-from tfner.export.portable import copy_model, takes_tokens
+from tfner.export.portable import copy_model
 from tfner.export.single_file import with_tables
 from tfner.networks.loading import load_networks
 from tfner.networks.network import Network
@@ -50,8 +49,8 @@ def _write_graphs(
     int8: bool,
 ) -> Convert:
     graphs = {stem: convert(network) for stem, network in networks.items()}
-    if parser := resources.config.parser:
-        graphs[names.NODES] = to_onnx(ParseNodes(parser, resources.config.network.node_tags))
+    weightless = ModelExport.of(resources, networks).weightless_graphs()
+    graphs |= {stem: to_onnx(network) for stem, network in weightless.items()}
     runs = {}
     for stem, graph in graphs.items():
         content = graph.SerializeToString()
@@ -70,8 +69,8 @@ def export_onnx(source: Path, folder: Path, name: str, *, int8: bool) -> None:
         write_weights(folder, networks)  # the source's own may refer to its graph
     convert = write_graphs(folder, resources, networks, int8=int8)
     write_card(folder, config, name)
-    if takes_tokens(resources):
-        whole = convert(token_tagger(config, networks))
-        single = with_tables(whole, resources).SerializeToString()
+    export = ModelExport.of(resources, networks)
+    if whole := export.whole():
+        single = with_tables(convert(whole), export).SerializeToString()
         (folder / names.SINGLE_GRAPH).write_bytes(single)
         check_token_run(resources, networks, onnx_run(single), int8=int8)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfner.architectures.brnn_cnn.parsing_tagger import token_tagger
 from tfner.arrays import Arrays, Run
 from tfner.errors import MissingExtraError
 from tfner.export.checking import check_entities, check_runs, check_token_run, cpu_run
-from tfner.export.portable import class_feature, copy_model, takes_tokens
+from tfner.export.model_export import ModelExport
+from tfner.export.portable import copy_model
 from tfner.export.serving import CharacterServing, TextServing
 from tfner.languages.word_classes import CLASS_PATTERNS
 from tfner.networks.loading import load_networks
@@ -33,23 +33,23 @@ _log = logging.getLogger(__name__)
 def export_saved_model(source: Path, folder: Path) -> None:
     """Fills an empty folder."""
     resources = Resources.read(source)
-    config = resources.config
-    networks = load_networks(source, config)
-    reads_text = class_feature(config) in CLASS_PATTERNS
-    is_whole = takes_tokens(resources)
-    has_parts = config.architecture.has_trees or not is_whole
-    if is_whole and reads_text and not find_spec("tensorflow_text"):
+    networks = load_networks(source, resources.config)
+    export = ModelExport.of(resources, networks)
+    reads_text = resources.feature in CLASS_PATTERNS
+    whole = export.whole()
+    has_parts = len(networks) > 1 or not whole
+    if whole and reads_text and not find_spec("tensorflow_text"):
         if not has_parts:
             raise MissingExtraError(_NO_TEXT)
         _log.warning("This export has the networks' own signatures alone. %s", _NO_TEXT)
-        is_whole = False
+        whole = None
     copy_model(source, folder, without=(".onnx", ".npz", *(() if has_parts else names.TABLE)))
 
     parts = networks if has_parts else {}
     signatures = {stem: network.inference_function() for stem, network in parts.items()}
-    if is_whole:
+    if whole:
         serving = TextServing if reads_text else CharacterServing
-        module = serving(token_tagger(config, networks), resources)
+        module = serving(whole, export)
         signatures[_DEFAULT] = module.serve
     else:
         module = tf.Module()
@@ -57,7 +57,7 @@ def export_saved_model(source: Path, folder: Path) -> None:
     runs = _save_and_load(folder, module, signatures)
     if has_parts:
         check_runs(resources, networks, runs, int8=False)
-    if is_whole:
+    if whole:
         (_check_text if reads_text else _check_characters)(resources, networks, runs[_DEFAULT])
 
 

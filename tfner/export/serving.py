@@ -5,7 +5,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfner.export.portable import class_feature, word_tables
+from tfner.export.model_export import ModelExport
 from tfner.export.spellings import character_rows
 from tfner.features.tags import label_places, tag_names
 from tfner.features.vectors import WordTable
@@ -19,7 +19,7 @@ from tfner.resources import Resources
 _SENTENCES_AT_ONCE = 64
 
 
-def _hash_table(numbers: Mapping[str, int]) -> tf.lookup.StaticHashTable:
+def hash_table(numbers: Mapping[str, int]) -> tf.lookup.StaticHashTable:
     pairs = tf.lookup.KeyValueTensorInitializer(
         list(numbers) or [""], list(numbers.values()) or [0]
     )
@@ -31,7 +31,7 @@ class _Table(tf.Module):
         super().__init__()
         self.values = tf.Variable(table.values, trainable=False)
         self.scales = tf.Variable(table.scales, trainable=False)
-        self.rows = _hash_table(rows)
+        self.rows = hash_table(rows)
 
     def vectors(self, rows: tf.Tensor) -> tf.Tensor:
         values = tf.cast(tf.gather(self.values, rows), tf.float32)
@@ -48,7 +48,8 @@ class Serving(tf.Module):
 
 
 class CharacterServing(Serving):
-    def __init__(self, network: Network, resources: Resources) -> None:
+    def __init__(self, network: Network, export: ModelExport) -> None:
+        resources = export.resources
         super().__init__(network, resources)
         table = resources.table
         self.table = _Table(table, character_rows(table, resources.config.text_rules))
@@ -77,18 +78,17 @@ class CharacterServing(Serving):
 
 
 class TextServing(Serving):
-    def __init__(self, network: Network, resources: Resources) -> None:
+    def __init__(self, network: Network, export: ModelExport) -> None:
+        resources = export.resources
         super().__init__(network, resources)
         self.tables = {
             prefix: _Table(table, {word: row for row, word in enumerate(table.words)})
-            for prefix, table in word_tables(resources).items()
+            for prefix, table in export.word_tables().items()
         }
-        self._has_trees = resources.config.architecture.has_trees
-        if self._has_trees:
-            self.lexicon = _hash_table(resources.lexicon.bits)
-            self._longest_phrase = resources.lexicon.longest
+        self.own_inputs = export.serving_inputs()
+        self._reads_spellings = any(spec.name == "spellings" for spec in network.input_specs())
         self._language: Any = resources.config.text_rules
-        self._feature = class_feature(resources.config)
+        self._feature = resources.feature
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
     def serve(self, texts: tf.Tensor) -> Tensors:
@@ -124,12 +124,12 @@ class TextServing(Serving):
         for prefix, table in self.tables.items():
             rows, plain_rows = (table.rows.lookup(k) for k in (keys, strip_accents(keys)))
             by_word[f"{prefix}rows"] = tf.where(rows > 0, rows, plain_rows)
-        if self._has_trees:
+        if self._reads_spellings:
             firsts = strip_accents(tf.strings.substr(words, 0, SPELLING_LENGTH - 2, "UTF8_CHAR"))
             points = tf.strings.unicode_decode(chr(START) + firsts + chr(END), "UTF-8")
             points = tf.minimum(points.to_tensor(shape=[None, SPELLING_LENGTH]), len(SYMBOLS) - 1)
-            by_word |= {"keys": keys, "spellings": tf.gather(SYMBOLS, points)}
-        return by_word
+            by_word["spellings"] = tf.gather(SYMBOLS, points)
+        return by_word | {"keys": keys}
 
     def _tag(self, by_word: Tensors, places: tf.Tensor, lengths: tf.Tensor) -> Tensors:
         """`places`, [sentence, token], say which of the described words each token is."""
@@ -138,20 +138,10 @@ class TextServing(Serving):
         inputs = {name: tf.gather(values, distinct) for name, values in by_word.items()}
         for prefix, table in self.tables.items():
             inputs[f"{prefix}vectors"] = table.vectors(inputs[f"{prefix}rows"])
-        if self._has_trees:
-            inputs["listed"] = self._listed(tf.gather(inputs.pop("keys"), words))
+        inputs |= self.own_inputs(tf.gather(inputs.pop("keys"), words))
         classes = tf.gather(inputs["classes"], words)
         lengths = tf.cast(lengths, tf.int32)
         return self._infer(inputs | {"words": words, "classes": classes, "lengths": lengths})
-
-    def _listed(self, keys: tf.Tensor) -> tf.Tensor:
-        """[sentence, start, length - 1]: the lexicon bits of each span."""
-        padded = tf.pad(keys, [[0, 0], [0, self._longest_phrase]], constant_values="")
-        phrases = [keys]
-        for last in range(1, self._longest_phrase):
-            following = padded[:, last : last - self._longest_phrase]
-            phrases.append(tf.strings.join([phrases[-1], following], " "))
-        return self.lexicon.lookup(tf.stack(phrases, axis=2))
 
     def _tag_sentences(
         self, by_word: Tensors, places: tf.Tensor, begins: tf.Tensor

@@ -7,21 +7,19 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from tfner.architectures.brnn_cnn.lexicon import Lexicon
 from tfner.export import spellings
-from tfner.export.portable import class_feature, word_tables
+from tfner.export.model_export import ModelExport
 from tfner.features.tags import tag_names
 from tfner.features.words import END, OTHER, SPELLING_LENGTH, START, SYMBOLS
 from tfner.languages.word_classes import CLASS_PATTERNS
 from tfner.networks.layers.onnx_builder import Builder
-from tfner.resources import Resources
 
 _ML = "ai.onnx.ml"
 _EMPTY = np.array("", object)
 
 
-def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProto:
-    config = resources.config
+def with_tables(tagger: onnx.ModelProto, export: ModelExport) -> onnx.ModelProto:
+    config = export.resources.config
     wanted = {spec.name for spec in tagger.graph.input}
     model = onnx.compose.add_prefix(tagger, "core/")
     graph = model.graph
@@ -34,7 +32,7 @@ def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProt
         "words": _int32(b, places),
         "lengths": b.ReduceSum(_int32(b, present), [1], keepdims=0),
     }
-    if (feature := class_feature(config)) in CLASS_PATTERNS:
+    if (feature := export.resources.feature) in CLASS_PATTERNS:
         words = _normalized(b, distinct)
         keys = b.StringNormalizer(words, case_change_action="LOWER", locale="C")
         arrays["classes"] = b.Gather(_classes(b, words, feature), places)
@@ -46,16 +44,15 @@ def with_tables(tagger: onnx.ModelProto, resources: Resources) -> onnx.ModelProt
         tried = b.Unsqueeze(keys, [0])
         arrays["classes"] = "word_separation"
         rows_of = partial(spellings.character_rows, language=config.text_rules)
-    for prefix, table in word_tables(resources).items():
-        found = _look_up(b, tried, rows_of(table))
+    for prefix, table in export.word_tables().items():
+        found = look_up(b, tried, rows_of(table))
         exact, plain = b.Gather(found, 0), b.Gather(found, -1)
         arrays[f"{prefix}rows"] = rows = b.Where(b.Equal(exact, np.int32(0)), plain, exact)
         values = b.Cast(b.Gather(table.values, rows), to=TensorProto.FLOAT)
         arrays[f"{prefix}vectors"] = b.Mul(values, b.Gather(table.scales[:, None], rows))
     if "spellings" in wanted:
         arrays["spellings"] = _symbols(b, words)
-    if "listed" in wanted:
-        arrays["listed"] = _listed(b, b.Gather(keys, places), resources.lexicon)
+    arrays |= export.onnx_inputs(b, b.Gather(keys, places))
     for name, value in arrays.items():
         b.name(value, f"core/{name}")
     b.nodes += graph.node
@@ -84,7 +81,7 @@ def _int32(b: Builder, value: str) -> str:
     return b.Cast(value, to=TensorProto.INT32)
 
 
-def _look_up(b: Builder, keys: str, numbers: dict[str, int]) -> str:
+def look_up(b: Builder, keys: str, numbers: dict[str, int]) -> str:
     pairs = {"keys_strings": list(numbers) or [""], "values_int64s": list(numbers.values()) or [0]}
     return _int32(b, b.LabelEncoder(keys, domain=_ML, default_int64=0, **pairs))
 
@@ -130,15 +127,3 @@ def _unaccented(b: Builder, words: str) -> str:
     joined = reduce(b.StringConcat, (b.Gather(spelled, n, axis=1) for n in range(SPELLING_LENGTH)))
     counted = _int32(b, chosen)
     return b.Gather(b.Concat(_EMPTY[None], joined, axis=0), b.Mul(b.CumSum(counted, 0), counted))
-
-
-def _listed(b: Builder, keys: str, lexicon: Lexicon) -> str:
-    """[sentence, start, length - 1]: the lexicon bits of each span."""
-    phrases = [b.Unsqueeze(keys, [2])]
-    following = b.StringConcat(np.array(" ", object), phrases[0])
-    for _ in range(1, lexicon.longest):
-        # What comes round from the start lies past the end, where no node's span reaches.
-        parts = b.Slice(following, [1], [1 << 31], [1]), b.Slice(following, [0], [1], [1])
-        following = b.Concat(*parts, axis=1)
-        phrases.append(b.StringConcat(phrases[-1], following))
-    return _look_up(b, b.Concat(*phrases, axis=2), spellings.with_cased_forms(lexicon.bits))

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,17 +21,15 @@ from tfner.storage.manifest import files_under, write_manifest
 def with_small_table(source: Path, max_words: int) -> Iterator[Path]:
     """A temporary copy of the model in `source`, or `source` itself if its table is that small."""
     whole = Resources.read(source).unshared()
-    tagger, parser = (_cut(p, max_words) for p in (whole.preprocessor, whole.parser_preprocessor))
-    if tagger is whole.preprocessor and parser is whole.parser_preprocessor:
+    small = whole.map_preprocessors(partial(_cut, max_words=max_words))
+    if small.preprocessors == whole.preprocessors:
         yield source
         return
     note = (
         f"This copy keeps only the {max_words:,} commonest word vectors. "
         "It is less accurate than the whole model, whose scores are left out."
     )
-    small = replace(whole, preprocessor=tagger, parser_preprocessor=parser).with_config(
-        description=f"{whole.config.description} {note}".strip(), results=()
-    )
+    small = small.with_config(description=f"{whole.config.description} {note}".strip(), results=())
     with tempfile.TemporaryDirectory() as name:
         copy = Path(name)
         small.write(copy)

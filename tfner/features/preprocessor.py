@@ -9,7 +9,6 @@ from tfner.features.words import WordBatch
 from tfner.languages.base import Language
 
 Tokens = Sequence[str]
-PARSER_PREFIX = "parser_"  # in front of a parser's arrays, where they stand beside a tagger's
 
 
 class Preprocessor(ABC):

@@ -1,58 +1,13 @@
-"""From any tagger's outputs to entities, as TensorFlow operations."""
+"""From tags to entities, as TensorFlow operations."""
 
 import tensorflow as tf
 
 from tfner.features import tags
-from tfner.networks.layers.onnx_builder import Builder
-from tfner.networks.layers.onnx_form import either_form
-from tfner.networks.layers.word_encoder import Tensors
-from tfner.networks.network import token_mask
-
-
-def flat_tags(inputs: Tensors, outputs: Tensors) -> tuple[tf.Tensor, tf.Tensor]:
-    """A tag and a score for each token of the batch, without the padding."""
-    if "probabilities" in outputs:
-        outputs = ancestors_win(inputs, outputs["probabilities"])
-    mask = token_mask(inputs)
-    return tf.boolean_mask(outputs["tags"], mask), tf.boolean_mask(outputs["scores"], mask)
-
-
-def ancestors_win(inputs: Tensors, probabilities: tf.Tensor) -> Tensors:
-    """Tags and scores, [sentence, token]: each token goes to the highest entity above it."""
-    classes = tf.argmax(probabilities, -1, tf.int32)  # [node]
-    candidates = tf.cast(tf.where(classes > 0)[:, 0], tf.int32)
-    sentences, starts, ends = tf.unstack(tf.gather(inputs["node_spans"], candidates), axis=1)
-    count, width = tf.unstack(tf.shape(inputs["words"]))
-    positions = tf.range(width)
-    covers = (starts[:, None] <= positions) & (positions < ends[:, None])  # [candidate, token]
-    # Nodes are ordered by depth, so the highest has the lowest number.
-    no_node = tf.size(classes)
-    numbers = tf.cast(tf.where(covers, candidates[:, None], no_node), tf.float32)
-    unclaimed = tf.fill([count, width], tf.cast(no_node, tf.float32))
-    operands = [unclaimed, sentences[:, None], numbers]
-    lowest = either_form(tf.tensor_scatter_nd_min, _scatter_min, operands, [None, None])
-    winners = tf.cast(lowest, tf.int32)
-
-    def of_winner(values: tf.Tensor) -> tf.Tensor:
-        return tf.gather(tf.pad(values, [[0, 1]]), winners)
-
-    places = of_winner(classes) - 1
-    is_first = tf.equal(of_winner(inputs["node_spans"][:, 1]), positions)
-    marks = tf.where(is_first, tags.begin_tags(places), tags.inside_tags(places))
-    return {
-        "tags": tf.where(places >= 0, marks, tags.OUTSIDE),
-        "scores": of_winner(tf.reduce_max(probabilities, -1)),
-    }
-
-
-def _scatter_min(b: Builder, target: str, rows: str, updates: str) -> str:
-    return b.ScatterElements(target, b.Expand(rows, b.Shape(updates)), updates, reduction="min")
 
 
 def entity_edges(flat: tf.Tensor, begins_sentence: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The first and the last token of each entity, among sentences laid end to end."""
     carries_on = ~begins_sentence & tags.continues(tf.roll(flat, 1, 0), flat)
     inside = flat > tags.OUTSIDE
-    return tf.where(inside & ~carries_on)[:, 0], tf.where(inside & ~tf.roll(carries_on, -1, 0))[
-        :, 0
-    ]
+    is_first, is_last = inside & ~carries_on, inside & ~tf.roll(carries_on, -1, 0)
+    return tf.where(is_first)[:, 0], tf.where(is_last)[:, 0]

@@ -9,7 +9,6 @@ import numpy as np
 import onnx
 import tensorflow as tf
 
-from tfner.architectures.brnn_cnn.parser.network import Parser
 from tfner.arrays import Array, Arrays, Run
 from tfner.errors import TfnerError
 from tfner.networks.added_labels import AddedLabels
@@ -34,8 +33,7 @@ def load_networks(path: Path, config: ModelConfig[Any]) -> dict[str, Any]:
         build = network_class(config).from_settings
         taggers = [build(settings) for settings in (config.network, *config.added_networks)]
         networks = {"tagger": AddedLabels(config.labels, taggers) if taggers[1:] else taggers[0]}
-        if config.parser:
-            networks["parser"] = Parser.from_settings(config.parser)
+        networks |= network_class(config).companions(config)
     folder = Folder(path)
     for stem, network in networks.items():
         with folder.reading(f"{stem}.npz") as content, np.load(io.BytesIO(content)) as arrays:

@@ -13,6 +13,7 @@ from tfner.features.tags import tag_names
 from tfner.networks.layers.word_encoder import Tensors, WordEncoder
 from tfner.networks.network import Network, int_spec
 from tfner.settings import EncoderConfig, NetworkConfig
+from tfner.storage.config import ModelConfig
 
 C = TypeVar("C", bound=NetworkConfig)
 _NEW_OUTPUT_PENALTY = 3  # nats below "no entity", so that a new label starts out rare
@@ -35,6 +36,15 @@ class TrainableNetwork(Network, Generic[C]):
         network = cls(**msgspec.to_builtins(config))
         network.build()
         return network
+
+    @staticmethod
+    def companions(config: ModelConfig[Any]) -> dict[str, Network]:
+        """A model's other networks, by the stems of their files. They are frozen as this trains."""
+        return {}
+
+    def behind(self, companions: Mapping[str, Any]) -> Network:
+        """What training calls: this network, after any companions that it reads on the device."""
+        return self
 
     def copy(self) -> Self:
         """The same weights, under the current strategy and precision."""
@@ -71,6 +81,10 @@ class TrainableNetwork(Network, Generic[C]):
     def loss_sum(self, targets: Tensors, outputs: Any) -> tf.Tensor:
         """The loss of what `call` gave, summed over the batch. A target of -1 is ignored."""
         raise NotImplementedError
+
+    def token_tags(self, inputs: Tensors, outputs: Tensors) -> Tensors:
+        """What `infer` gave, as `tags` and `scores`, each [sentence, token]."""
+        return outputs
 
     def output_names(self, labels: Sequence[str]) -> list[str]:
         """What each of the last layer's outputs stands for. The first is "no entity"."""

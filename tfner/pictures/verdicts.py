@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfner.trees.binary import BinaryTree
+from tfner.trees.binary import BinaryTree, ancestors_win
 
 CANDIDATE_FROM = 0.05
 
@@ -23,13 +23,15 @@ class Verdict(NamedTuple):
 
 def verdicts(tree: JudgedTree) -> dict[int, Verdict]:
     """By node, for the entities and the other candidates. Ancestors come first, and win."""
-    found = {}
-    covered, winner = 0, ""
+    candidates = (
+        (index, node.start, node.end)
+        for index, (node, guess) in enumerate(zip(tree.nodes, tree.guesses, strict=True))
+        if guess[1] > guess[2]
+    )
+    entities, found, winner = set(ancestors_win(candidates)), {}, ""
     for index, (label, probability, no_entity) in enumerate(tree.guesses):
-        node = tree.nodes[index]
-        if probability > no_entity and node.start >= covered:
-            covered, winner = node.end, label
-            found[index] = Verdict(label, probability, "")
+        if index in entities:
+            found[index], winner = Verdict(label, probability, ""), label
         elif probability > no_entity:
             found[index] = Verdict(label, probability, f"ancestor {winner}")
         elif probability >= CANDIDATE_FROM:

@@ -7,11 +7,11 @@ from typing import Any, Generic, Literal, TypeVar
 import msgspec
 
 from tfner.architectures import Architecture, get_architecture
+from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
 from tfner.labels import Meaning, Schema
 from tfner.languages import Language, get_language
-from tfner.settings import ParserConfig
 from tfner.text.stand_ins import COMMON_LABELS
 from tfner.validation import Count, Record, parse
 
@@ -70,11 +70,6 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     def text_rules(self) -> Language:
         language = get_language(self.language, self.tokenizer_version)
         return language if self.stand_ins else language.verbatim
-
-    @property
-    def stems(self) -> list[str]:
-        """The names of the networks' files, less their endings."""
-        return ["tagger", "parser"] if self.parser else ["tagger"]
 
     def write(self, folder: Path) -> None:
         meanings = {label: self.schema.meaning(label) for label in self.labels}

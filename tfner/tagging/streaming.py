@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 
 
 def predict_stream(
-    predictor: Predictor, pieces: Iterable[Piece], threads: int | None, keep_trees: bool
+    predictor: Predictor, pieces: Iterable[Piece], threads: int | None
 ) -> Iterator[tuple[Piece, Prediction]]:
     windows = _windows(pieces)
     first = next(windows)
@@ -43,9 +43,7 @@ def predict_stream(
         running: Iterator[tuple[Piece, Prediction]] = iter(())
         for window, error in chain([first], windows):
             tokens = [p.words or [p.text[start:end] for start, end in p.offsets] for p in window]
-            started = start_predicting(
-                predictor, tokens, [piece.tree for piece in window], each, keep_trees
-            )
+            started = start_predicting(predictor, tokens, [piece.tree for piece in window], each)
             # The pool works on this window while the last is read and the next is tokenized.
             yield from running
             running = zip(window, started, strict=True)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
-from tfner.architectures.prediction import Prediction, Predictor
+from tfner.architectures.prediction import Predictor
 from tfner.errors import TfnerError
 from tfner.pictures.verdicts import JudgedTree
 from tfner.storage.config import ModelConfig
@@ -15,7 +15,6 @@ from tfner.tagging.origin import Origin
 from tfner.tagging.rules import RuleMatcher
 from tfner.tagging.streaming import Piece, predict_stream
 from tfner.text.spans import Offsets, join_tokens, widen
-from tfner.trees.binary import binarize
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -117,11 +116,8 @@ class Tagger:
 
     def explain(self, text: str) -> Document:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
-        if not self._config.architecture.has_trees:
-            raise TfnerError(
-                f"Only brnn-cnn has trees to draw, not {self._config.architecture.name}"
-            )
-        (document,) = self._documents(self._text_pieces([_checked_text(text)]), keep_trees=True)
+        pieces = self._text_pieces([_checked_text(text)])
+        (document,) = self._documents(pieces, predictor=self._predictor.explaining())
         return document
 
     def tag_tokens(
@@ -133,7 +129,7 @@ class Tagger:
         """
         sentences = _checked_sentences(sentences)
         if trees is None:
-            self._require_parser()
+            self._predictor.check_reads_text()
         given = [None] * len(sentences) if trees is None else list(trees)
         if hasattr(trees, "label") or not all(t is None or hasattr(t, "label") for t in given):
             raise TypeError("trees must be a list with an nltk.Tree, or None, for each sentence")
@@ -146,10 +142,6 @@ class Tagger:
             for piece in self._token_pieces(number, text, offsets, tree)
         )
         return list(self._documents(pieces, caller_tokens=(offsets for _, offsets in joined)))
-
-    def _require_parser(self) -> None:
-        if self._config.architecture.has_trees and not self._config.parser:
-            raise TfnerError("This model has no parser. Pass trees: tag_tokens(sentences, trees)")
 
     def _check_script(self, text: str) -> None:
         if self._scripts_to_check <= 0:
@@ -164,7 +156,7 @@ class Tagger:
             )
 
     def _text_pieces(self, texts: Iterable[str]) -> Iterator[Piece]:
-        self._require_parser()
+        self._predictor.check_reads_text()
         for number, text in enumerate(texts):
             if not isinstance(text, str):
                 raise TypeError(
@@ -181,18 +173,16 @@ class Tagger:
         self, number: int, text: str, offsets: list[Offsets], tree: "Tree | None"
     ) -> Iterator[Piece]:
         self._check_script(text)
-        binary = None
+        binary = self._predictor.read_tree(tree) if offsets and tree is not None else None
         if not self._language.separator:
             offsets = self._language.tokenize(text)
-        elif offsets and tree is not None and self._config.architecture.has_trees:
-            binary = binarize(tree)
-            if binary[0].end != len(offsets):
-                raise TfnerError(
-                    f"Sentence {number} has {len(offsets)} tokens, "
-                    f"but its tree has {binary[0].end} leaves"
-                )
-        else:
+        elif not binary:
             offsets = [(start, end) for start, end in offsets if text[start:end].strip()]
+        elif binary[0].end != len(offsets):
+            raise TfnerError(
+                f"Sentence {number} has {len(offsets)} tokens, "
+                f"but its tree has {binary[0].end} leaves"
+            )
         if offsets:
             yield Piece(text, offsets, binary)
         yield Piece(text, [])
@@ -202,16 +192,19 @@ class Tagger:
         pieces: Iterable[Piece],
         *,
         caller_tokens: Iterator[list[Offsets]] | None = None,
-        keep_trees: bool = False,
+        predictor: Predictor | None = None,
     ) -> Iterator[Document]:
         uses_context = self._setup.uses_context and not caller_tokens
         draft = Draft(uses_context)
         trees: list[JudgedTree] = []
-        for piece, prediction in predict_stream(self._predictor, pieces, self._threads, keep_trees):
+        for piece, prediction in predict_stream(
+            predictor or self._predictor, pieces, self._threads
+        ):
             if piece.offsets:
                 draft.add_sentence(piece.offsets, prediction.spans, prediction.scores)
-                if keep_trees:
-                    trees.append(self._judge(piece, prediction))
+                if prediction.explanation:
+                    written = [piece.text[start:end] for start, end in piece.offsets]
+                    trees.append(prediction.explanation._replace(words=written))
                 continue
             if not self._language.separator:
                 # The model reads characters, but an entity holds whole words.
@@ -221,15 +214,6 @@ class Tagger:
             entities = draft.finish(piece.text, self._setup.rules)
             yield Document(piece.text, entities, self.language, tuple(trees), self._config.schema)
             draft, trees = Draft(uses_context), []
-
-    def _judge(self, piece: Piece, prediction: Prediction) -> JudgedTree:
-        assert prediction.tree and prediction.probabilities is not None
-        verdicts = [
-            (self._config.labels[row[1:].argmax()], float(row[1:].max()), float(row[0]))
-            for row in prediction.probabilities
-        ]
-        words = [piece.text[start:end] for start, end in piece.offsets]
-        return JudgedTree(words, prediction.tree, verdicts)
 
 
 def _first_of_pairs(pairs: Iterable[Any], seconds: deque[Any]) -> Iterator[str]:

@@ -10,16 +10,16 @@ import numpy as np
 import tensorflow as tf
 from msgspec import structs
 
-from tfner.architectures.brnn_cnn.parser_states import WithParserStates
 from tfner.arrays import Array, Arrays
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.export.model_folder import write_keras_model
 from tfner.export.onnx_folder import write_graphs
 from tfner.features.tags import label_places
-from tfner.networks.decoding import entity_edges, flat_tags
+from tfner.networks.decoding import entity_edges
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.loading import keras_run, load_networks
+from tfner.networks.network import token_mask
 from tfner.resources import Resources
 from tfner.storage.saving import claim_output
 from tfner.storage.zoo import resolve
@@ -35,19 +35,18 @@ _PLACES = tf.TensorSpec([None, 3], tf.int32)  # each token's text, start and end
 class EntityTagger(keras.Model):
     """Made by `from_preset`. It brings its own loss, so `compile` needs only an optimizer."""
 
-    def __init__(self, resources: Resources, tagger: Any, parser: Any) -> None:
+    def __init__(self, resources: Resources, tagger: Any, companions: dict[str, Any]) -> None:
         super().__init__()
         self.network = tagger
-        self.parser = parser
+        self.companions = companions
         self.supports_jit = False  # every batch has its own shape
         self._resources = resources
-        runs = {"tagger": keras_run(tagger)}
-        if parser:
-            parser.trainable = False
-            runs["parser"] = keras_run(parser)
+        for companion in companions.values():
+            companion.trainable = False
+        runs = {stem: keras_run(network) for stem, network in self._networks().items()}
         self._objective = entity_objective(resources, runs)
-        reads_states = parser and tagger.settings.parser_states
-        self._model = WithParserStates(tagger, parser) if reads_states else tagger
+        self._objective.predictor.check_reads_text()
+        self._model = tagger.behind(companions)
         self.built = True
 
     @classmethod
@@ -56,11 +55,12 @@ class EntityTagger(keras.Model):
         folder = resolve(name)
         resources = Resources.read(folder).unshared().with_config(results=())
         config = resources.config
-        if config.added_networks or (config.architecture.has_trees and not config.parser):
-            reason = "was made with --keep-labels" if config.added_networks else "has no parser"
-            raise TfnerError(f"{name} {reason}, so only tfner train --from can train it")
+        if config.added_networks:
+            raise TfnerError(
+                f"{name} was made with --keep-labels, so only tfner train --from can train it"
+            )
         networks = load_networks(folder, config)
-        tagger = networks["tagger"]
+        tagger = networks.pop("tagger")
         if labels is not None:
             if isinstance(labels, str) or not labels or len(set(labels)) < len(labels):
                 raise TfnerError("labels must be a list of different names")
@@ -72,7 +72,7 @@ class EntityTagger(keras.Model):
             resources = resources.with_config(
                 labels=settings.labels, network=settings, stand_ins=stand_ins
             )
-        return cls(resources, tagger, networks.get("parser"))
+        return cls(resources, tagger, networks)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -146,7 +146,8 @@ class EntityTagger(keras.Model):
     def predict_step(self, data: Any) -> Tensors:
         """One row for each entity, so that `predict` can join the batches."""
         inputs = keras.utils.unpack_x_y_sample_weight(data)[0]
-        tags, scores = flat_tags(inputs, self._model.infer(inputs))
+        outputs = self.network.token_tags(inputs, self._model.infer(inputs))
+        tags, scores = (tf.boolean_mask(outputs[n], token_mask(inputs)) for n in ("tags", "scores"))
         positions = tf.ragged.range(inputs["lengths"]).flat_values
         firsts, lasts = entity_edges(tags, tf.equal(positions, 0))
         return {
@@ -157,9 +158,12 @@ class EntityTagger(keras.Model):
             "score": tf.gather(scores, firsts),
         }
 
+    def _networks(self) -> dict[str, Any]:
+        return {"tagger": self.network, **self.companions}
+
     def save_to_preset(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Writes a model folder, which `tfner.load` opens."""
-        networks = {"tagger": self.network} | ({"parser": self.parser} if self.parser else {})
+        networks = self._networks()
         resources = self._resources.with_config(description="Trained in Keras, from another model.")
         with claim_output(Path(folder)) as output:
             output.check(overwrite=overwrite)

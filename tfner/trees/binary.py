@@ -1,5 +1,6 @@
 """Flat trees with at most two children a node, and Algorithm 1, which makes them."""
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfner.errors import TfnerError
@@ -103,3 +104,15 @@ def _find_heads(tree: "Tree") -> _Phrase:
         if not stack:
             return phrase
         stack[-1][1].append(phrase)
+
+
+def ancestors_win(candidates: Iterable[tuple[int, int, int]]) -> Iterator[int]:
+    """The nodes that lie under no other candidate.
+
+    Each candidate is a node, its start and its end. They come by start, ancestors first.
+    """
+    covered = 0
+    for node, start, end in candidates:
+        if start >= covered:
+            covered = end
+            yield node

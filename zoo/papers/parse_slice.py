@@ -16,6 +16,7 @@ from nltk import Tree
 
 from tfner.architectures.brnn_cnn.parser.objective import parser_scores
 from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
+from tfner.architectures.brnn_cnn.parser.training import train_parser
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
@@ -42,14 +43,14 @@ def examples(sentences: Sequence[Sentence]) -> list[Example]:
     return [Example(s.tokens, None, binarize(s.tree)) for s in sentences if s.tree is not None]
 
 
-def train_parser(sentences: Sequence[Sentence], words: Preprocessor, epochs: int) -> TreeParser:
+def new_parser(sentences: Sequence[Sentence], words: Preprocessor, epochs: int) -> TreeParser:
     train = examples(sentences)
     dev = train[::HELD_OUT]
     del train[::HELD_OUT]
     training = Training(epochs=epochs, batch_tokens=600, learning_rate=4e-3, word_dropout=0.03)
     with tempfile.TemporaryDirectory() as work:
         trainer = Trainer(make_strategy(), WorkFolder(Path(work, "parser")))
-        network, _ = trainer.train_parser(SETTINGS, training, Data([Group(train)], dev), words)
+        network, _ = train_parser(trainer, SETTINGS, training, Data([Group(train)], dev), words)
     return TreeParser(keras_run(network), network.settings, words)
 
 
@@ -96,7 +97,7 @@ def main() -> None:
 
     def parser_without(left_out: str) -> TreeParser:
         kept = [sentence for name, own in train.items() if name != left_out for sentence in own]
-        return train_parser(kept, words, options.epochs)
+        return new_parser(kept, words, options.epochs)
 
     for name, sentences in train.items():
         write_parsed(parser_without(name), sentences, target / "train" / name)

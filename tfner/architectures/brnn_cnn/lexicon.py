@@ -33,26 +33,13 @@ class Lexicon:
         """The most tokens that a phrase has, and at least 1."""
         return 1 + max((phrase.count(" ") for phrase in self._bits), default=0)
 
-    def matches(self, keys: Sequence[str]) -> dict[tuple[int, int], int]:
-        """The bits of each listed span of a sentence's lower-cased tokens."""
-        found = {}
-        for start, phrase in enumerate(keys):
-            end = start + 1
-            while (bits := self._bits.get(phrase)) is not None:
-                if bits:
-                    found[start, end] = bits
-                if end == len(keys):
-                    break
-                phrase = f"{phrase} {keys[end]}"
-                end += 1
-        return found
-
     def find(self, keys: Sequence[str], words: Array, lengths: Array) -> Array:
-        """The same for a whole batch, as an array: [sentence, start, length - 1].
+        """The bits of each span of a batch: [sentence, start, length - 1].
 
         `words`, [sentence, token], are places in `keys`, the lower-cased distinct words.
         """
         bits = np.fromiter(map(self._bits.get, keys, repeat(-1)), np.int32, len(keys))[words]
+        bits[np.arange(words.shape[1]) >= lengths[:, None]] = -1
         by_length = [bits]
         rows, starts = np.nonzero(bits >= 0)
         key_array = np.array(keys, object)

@@ -1,19 +1,23 @@
 """BRNN-CNN (Li et al., 2017): a classifier of the nodes of a constituency tree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
 import tensorflow as tf
 
 from tfner.architectures.brnn_cnn.character_cnn import CharacterCNN
+from tfner.architectures.brnn_cnn.decoding import ancestors_win
 from tfner.architectures.brnn_cnn.lexicon import LEXICON_COUNT
+from tfner.architectures.brnn_cnn.parser.network import Parser
+from tfner.architectures.brnn_cnn.parser_states import WithParserStates
+from tfner.architectures.brnn_cnn.settings import TreeConfig
 from tfner.architectures.brnn_cnn.tree_rnn import TreeLSTM, TreeRNN
 from tfner.features.words import ALPHABET_SIZE, SPELLING_LENGTH
 from tfner.networks.layers.word_encoder import Tensors
-from tfner.networks.network import int_spec
+from tfner.networks.network import Network, int_spec
 from tfner.networks.trainable import TrainableNetwork, cross_entropy
-from tfner.settings import TreeConfig
+from tfner.storage.config import ModelConfig
 
 _POS_SCALE = 10.0
 
@@ -74,6 +78,13 @@ class BRNNCNN(TrainableNetwork[TreeConfig]):
             for depth in range(1, settings.layers)
         ]
         self.projection = dense(1 + len(labels), name="projection")
+
+    @staticmethod
+    def companions(config: ModelConfig[Any]) -> dict[str, Network]:
+        return {"parser": Parser.from_settings(config.parser)} if config.parser else {}
+
+    def behind(self, companions: Mapping[str, Any]) -> Network:
+        return WithParserStates(self, companions["parser"]) if self.settings.parser_states else self
 
     def input_specs(self) -> list[tf.TensorSpec]:
         specs = [
@@ -155,6 +166,9 @@ class BRNNCNN(TrainableNetwork[TreeConfig]):
 
     def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
         return cross_entropy(targets["targets"], outputs)
+
+    def token_tags(self, inputs: Tensors, outputs: Tensors) -> Tensors:
+        return ancestors_win(inputs, outputs["probabilities"])
 
     def output_names(self, labels: Sequence[str]) -> list[str]:
         return ["", *labels]

@@ -58,7 +58,7 @@ def node_batch(table: Array, batch: WordBatch, lexicon: Lexicon) -> NodeBatch:
         "node_tags": tags[family[order]],
         "node_words": np.concatenate([head_words[family], leaf_words[:, None]], axis=1)[order],
         "node_spans": spans[order],
-        "node_lexicon": _lexicon_bits(spans, batch, lexicon)[order],
+        "node_lexicon": _lexicon_bits(spans[order], listed_spans(batch, lexicon)),
         "siblings": places[siblings[order]],
         "children": within_level(children[1:][order], depths[:, None] + 1),
         "parents": within_level(parents[order], depths - 1)[:, None],
@@ -70,28 +70,15 @@ def node_batch(table: Array, batch: WordBatch, lexicon: Lexicon) -> NodeBatch:
     )
 
 
-def span_values(spans: Array, values: Mapping[tuple[int, int, int], int]) -> Array:
-    """For each [sentence, start, end] row of `spans`, its value in the mapping, or 0."""
-    known = np.array([(0, 0, 0), *values], np.int64)  # no span is empty, so none matches the first
-    size = max(known.max(), spans.max()) + 1
-    keys, wanted = (array @ [size * size, size, 1] for array in (known, spans.astype(np.int64)))
-    order = np.argsort(keys)
-    places = order[np.searchsorted(keys, wanted, "right", order) - 1]
-    return np.where(keys[places] == wanted, np.array([0, *values.values()], np.int32)[places], 0)
-
-
 def listed_spans(batch: WordBatch, lexicon: Lexicon) -> Array:
-    """What the graph that makes node arrays needs of the lexicons."""
+    """[sentence, start, length - 1]: the lexicon bits of each span."""
     keys = list(map(str.lower, batch.spellings))
     return lexicon.find(keys, batch.arrays["words"], batch.arrays["lengths"])
 
 
-def _lexicon_bits(spans: Array, batch: WordBatch, lexicon: Lexicon) -> Array:
-    keys = [word.lower() for word in batch.spellings]
-    rows = zip(batch.arrays["words"].tolist(), batch.arrays["lengths"].tolist(), strict=True)
-    listed = {
-        (sentence, start, end): bits
-        for sentence, (words, length) in enumerate(rows)
-        for (start, end), bits in lexicon.matches([keys[w] for w in words[:length]]).items()
-    }
-    return span_values(spans, listed)[:, None] >> np.arange(LEXICON_COUNT) & 1
+def _lexicon_bits(spans: Array, listed: Array) -> Array:
+    """[node, lexicon] ones and zeros."""
+    sentences, starts, ends = spans.T
+    listed = np.pad(listed, [(0, 0), (0, 0), (0, 1)])  # the last column serves all longer spans
+    bits = listed[sentences, starts, np.minimum(ends - starts, listed.shape[2]) - 1]
+    return bits[:, None] >> np.arange(LEXICON_COUNT) & 1

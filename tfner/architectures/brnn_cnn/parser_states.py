@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from tfner.architectures.brnn_cnn.parser.network import Parser
-from tfner.features.preprocessor import PARSER_PREFIX
+from tfner.architectures.brnn_cnn.settings import PARSER_PREFIX
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import tensorflow as tf
 
+from tfner.architectures.brnn_cnn.decoding import ancestors_win
 from tfner.architectures.brnn_cnn.parse_nodes import ParseNodes
-from tfner.features.preprocessor import PARSER_PREFIX
-from tfner.networks.decoding import ancestors_win
+from tfner.architectures.brnn_cnn.settings import PARSER_PREFIX
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network
 from tfner.storage.config import ModelConfig
@@ -44,8 +44,3 @@ class ParsingTagger(Network):
         inputs |= self.parser.infer({name: inputs[self._outer_name(name)] for name in names})
         inputs |= self.nodes.infer(inputs)
         return ancestors_win(inputs, self.tagger.infer(inputs)["probabilities"])
-
-
-def token_tagger(config: ModelConfig[Any], networks: Mapping[str, Network]) -> Network:
-    """The network that goes from a model's words to a tag for each."""
-    return ParsingTagger(config, networks) if config.parser else networks["tagger"]

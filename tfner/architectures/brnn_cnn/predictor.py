@@ -1,19 +1,27 @@
 """Spans from a network that classifies the nodes of a tree."""
 
+import copy
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tfner.architectures.brnn_cnn.lexicon import Lexicon
 from tfner.architectures.brnn_cnn.nodes import listed_spans, node_batch, node_table
 from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
+from tfner.architectures.brnn_cnn.settings import TreeConfig
 from tfner.architectures.prediction import Prediction, Predictor, Trees, Work
 from tfner.arrays import Array, Arrays, Run
+from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch, symbols
-from tfner.settings import TreeConfig
+from tfner.pictures.verdicts import JudgedTree
 from tfner.text.spans import Span
+from tfner.trees.binary import BinaryTree, ancestors_win, binarize
+
+if TYPE_CHECKING:
+    from nltk import Tree
 
 _LONGEST_IN_GRAPH = 1000  # tokens; the graph that builds trees takes quadratic memory
 
@@ -27,7 +35,11 @@ class TreePredictor(Predictor):
         preprocessor: Preprocessor,
         lexicon: Lexicon,
         parser: TreeParser | None,
+        to_nodes: Run | None = None,
     ) -> None:
+        """`to_nodes` is the graph that turns the parser's outputs into the network's inputs."""
+        self._to_nodes = to_nodes
+        self._explains = False
         self._run = run
         self._labels = labels
         self._reads_states = config.parser_states
@@ -46,15 +58,28 @@ class TreePredictor(Predictor):
         shared = self.parser.preprocessor is self._preprocessor
         return (words if shared else self.parser.preprocess(sentences)).arrays
 
-    def prepare(self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool) -> Work:
-        is_plain = not (keep_trees or any(trees)) and max(map(len, sentences)) <= _LONGEST_IN_GRAPH
-        if self.parser and self.parser.to_nodes and is_plain:
-            return self._by_graphs(self.parser.run, self.parser.to_nodes, sentences)
-        return Work(partial(self._predict_by_trees, sentences, trees, keep_trees), list)
+    def check_reads_text(self) -> None:
+        if not self.parser:
+            raise TfnerError(
+                "This model has no parser. Pass trees: tag_tokens(sentences, trees). "
+                'To train it, use a recipe with trees = "given"'
+            )
 
-    def _predict_by_trees(
-        self, sentences: Sequence[Tokens], trees: Trees, keep_trees: bool
-    ) -> list[Prediction]:
+    def read_tree(self, tree: "Tree") -> BinaryTree:
+        return binarize(tree)
+
+    def explaining(self) -> Predictor:
+        predictor = copy.copy(self)
+        predictor._explains = True
+        return predictor
+
+    def prepare(self, sentences: Sequence[Tokens], trees: Trees) -> Work:
+        in_python = self._explains or any(trees) or max(map(len, sentences)) > _LONGEST_IN_GRAPH
+        if self.parser and self._to_nodes and not in_python:
+            return self._by_graphs(self.parser.run, self._to_nodes, sentences)
+        return Work(partial(self._predict_by_trees, sentences, trees), list)
+
+    def _predict_by_trees(self, sentences: Sequence[Tokens], trees: Trees) -> list[Prediction]:
         # With neither a tree nor a parser there is no node to classify, as with NOPARSE.
         kept = [index for index, tree in enumerate(trees) if tree or self.parser]
         predictions = [Prediction([], [])] * len(sentences)
@@ -68,17 +93,20 @@ class TreePredictor(Predictor):
             whole = [tree or parse for tree, parse in zip(given, parses, strict=True)]
         nodes = node_batch(node_table(whole, self.tag_ids), words, self.lexicon)
         probabilities = self._run(arrays | nodes.arrays)["probabilities"]
-        decoded = self._decode(len(kept), nodes.arrays["node_spans"], probabilities)
+        decoded = self._decode(
+            words.arrays["words"].shape, nodes.arrays["node_spans"], probabilities
+        )
         by_tree = np.split(nodes.places, np.cumsum(list(map(len, whole)))[:-1])
         for index, found, tree, places in zip(kept, decoded, whole, by_tree, strict=True):
-            # A window's nodes, kept alive, would cost a sixth of the time in garbage collection.
-            whole_found = Prediction(found.spans, found.scores, tree, probabilities[places])
-            predictions[index] = whole_found if keep_trees else found
+            if self._explains:
+                guesses = list(map(self._guess, probabilities[places]))
+                found = found._replace(explanation=JudgedTree((), tree, guesses))
+            predictions[index] = found
         return predictions
 
     def _by_graphs(self, parse: Run, to_nodes: Run, sentences: Sequence[Tokens]) -> Work:
         """The same results, with no tree ever built in Python."""
-        words, count = self.preprocess(sentences), len(sentences)
+        words = self.preprocess(sentences)
         listed, spellings = listed_spans(words, self.lexicon), symbols(words.spellings)
         parser_inputs = self.parser_inputs(sentences, words)
 
@@ -88,18 +116,25 @@ class TreePredictor(Predictor):
             arrays |= to_nodes(arrays)
             return arrays["node_spans"], self._run(arrays)["probabilities"]
 
-        return Work(run, lambda outputs: self._decode(count, *outputs))
+        return Work(run, lambda outputs: self._decode(words.arrays["words"].shape, *outputs))
 
-    def _decode(self, count: int, spans: Array, probabilities: Array) -> list[Prediction]:
-        """Ancestors win. The nodes are ordered by depth, so they come first at each start."""
+    def _decode(
+        self, shape: tuple[int, ...], spans: Array, probabilities: Array
+    ) -> list[Prediction]:
+        """`shape` is the batch's [sentence, token], and `spans` are the nodes'."""
         classes = probabilities.argmax(axis=1)
-        nodes = np.flatnonzero(classes)
-        nodes = nodes[np.lexsort((spans[nodes, 1], spans[nodes, 0]))]
+        candidates = np.flatnonzero(classes)
+        # With the sentences laid end to end. A stable sort keeps the nodes in order of depth.
+        edges = spans[candidates, :1] * shape[1] + spans[candidates, 1:]
+        by_start = np.column_stack([candidates, edges])[np.argsort(edges[:, 0], kind="stable")]
+        nodes = list(ancestors_win(by_start.tolist()))
         columns = (*spans[nodes].T, classes[nodes], probabilities[nodes, classes[nodes]])
-        predictions = [Prediction([], []) for _ in range(count)]
+        predictions = [Prediction([], []) for _ in range(shape[0])]
         for row, start, end, number, score in zip(*(c.tolist() for c in columns), strict=True):
-            found = predictions[row]
-            if not found.spans or start >= found.spans[-1].end:
-                found.spans.append(Span(start, end, self._labels[number - 1]))
-                found.scores.append(score)
+            predictions[row].spans.append(Span(start, end, self._labels[number - 1]))
+            predictions[row].scores.append(score)
         return predictions
+
+    def _guess(self, probabilities: Array) -> tuple[str, float, float]:
+        best = probabilities[1:].argmax()
+        return self._labels[best], float(probabilities[1 + best]), float(probabilities[0])

@@ -6,7 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.architectures.twinet import twisted_int8
+from tfner.architectures.twinet import TwinetConfig, twisted_int8
 from tfner.architectures.twinet.phrase_vectors import PhraseVectors
 from tfner.architectures.twinet.twisted import TwistedRNN
 from tfner.arrays import Array
@@ -19,7 +19,6 @@ from tfner.networks.layers.token_perceptron import TokenPerceptron
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import int_spec, token_mask
 from tfner.networks.trainable import TrainableNetwork
-from tfner.settings import TwinetConfig
 
 
 @keras.saving.register_keras_serializable("tfner")

@@ -9,12 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from tfner.architectures.twinet.phrases import PhraseTable, build_phrase_table
 from tfner.encoders.pretrained import Pretrained
-from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.errors import TfnerError
 from tfner.features.vectors import WordTable
-from tfner.languages import Language, get_language
+from tfner.languages import Language
 from tfner.storage.folder import Folder
 from tfner.storage.presets import PRESETS
 from tfner.storage.tables import read_table
@@ -63,20 +61,11 @@ class Finder:
         words = self.find(recipe.vector_words) if recipe.vector_words else None
         return read_vectors(path, words, language)
 
-    def phrases(self, name: str, characters: WordVectorPreprocessor) -> PhraseTable:
-        path = self.find(name)
-        # Read as an undetermined language, whose rules keep words of any length.
-        any_words = get_language("und")
-        words = read_table(Folder(path)) if path.is_dir() else read_vectors(path, None, any_words)
-        table = build_phrase_table(words, characters.table, characters.language.key)
-        if not len(table.values):
-            raise TfnerError(f"{path} has no word of two to four known characters")
-        return table
-
-    def tagger_data(self, recipe: Recipe[Any], language: Language) -> Data:
+    def tagger_data(
+        self, recipe: Recipe[Any], language: Language, with_trees: bool = False
+    ) -> Data:
         if not recipe.train:
             raise TfnerError("No training data. Pass --train, or add [[train]] to the recipe")
-        with_trees = recipe.architecture.has_trees and recipe.trees == "given"
         data = self.data(recipe.train, recipe.dev, language, with_trees)
         for source, group in zip(recipe.train, data.groups, strict=True):
             if any(example.spans is None for example in group.examples):

@@ -46,16 +46,6 @@ class Data:
     def tokens(self) -> int:
         return sum(len(example.tokens) for example in self.examples)
 
-    def with_trees_only(self) -> "Data":
-        """For a tree network that has no parser."""
-        groups = [g._replace(examples=[e for e in g.examples if e.tree]) for g in self.groups]
-        kept = replace(self, groups=groups)
-        if not kept.examples:
-            raise TfnerError('trees = "given", but the training data has no trees')
-        if left_out := len(self.examples) - len(kept.examples):
-            _log.warning("Leaving out %d training sentences that have no tree", left_out)
-        return kept
-
 
 def labels_of(examples: Sequence[Example]) -> list[str]:
     return sorted({span.label for example in examples for span in example.spans or []})

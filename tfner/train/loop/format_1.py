@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
+from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.arrays import Arrays
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.preprocessor import Preprocessor
-from tfner.settings import NetworkConfig, ParserConfig
 from tfner.storage.config import CONFIG_FILE
 from tfner.train.data.examples import Data
 from tfner.train.recipes.job import Job
@@ -32,7 +32,7 @@ _TRAINING_KEYS = """
 
 
 def fingerprint(
-    job: Job, config: NetworkConfig, training: Training, data: Data, preprocessor: Preprocessor
+    job: Job, config: Any, training: Training, data: Data, preprocessor: Preprocessor
 ) -> str:
     """It digests Python's text for the settings, where order counts and 1 is not 1.0."""
     if not isinstance(preprocessor, WordVectorPreprocessor):

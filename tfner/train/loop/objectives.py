@@ -2,17 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pkgutil import resolve_name
 
-import numpy as np
 import tensorflow as tf
 
-from tfner.architectures.brnn_cnn.nodes import node_batch, node_table, span_values
-from tfner.architectures.brnn_cnn.predictor import TreePredictor
 from tfner.architectures.prediction import Predictor, start_predicting
-from tfner.arrays import Array, Arrays, Run
+from tfner.arrays import Arrays, Run
 from tfner.corpus.schemes import spans_to_tags
 from tfner.corpus.scoring import score
-from tfner.features.preprocessor import PARSER_PREFIX, Preprocessor, Tokens
+from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.tags import tag_names
 from tfner.features.words import WordBatch, pad
 from tfner.resources import Resources
@@ -49,16 +47,18 @@ class Objective(ABC):
         """Scores from 0 to 1. The first chooses the weights to keep."""
 
 
-class _EntityObjective(Objective):
+class EntityObjective(Objective):
     def __init__(self, resources: Resources, predictor: Predictor, target_rank: int) -> None:
         super().__init__(resources.preprocessor, predictor.preprocess, {"targets": target_rank})
-        self._predictor = predictor
+        self.predictor = predictor
 
     def evaluate(self, examples: Sequence[Example]) -> Scores:
-        return {"f1": entity_f1(self._predictor, examples)}
+        return {"f1": entity_f1(self.predictor, examples)}
 
 
-class _SequenceObjective(_EntityObjective):
+class TagObjective(EntityObjective):
+    """Its `targets` are a tag for each token."""
+
     def __init__(self, resources: Resources, predictor: Predictor) -> None:
         super().__init__(resources, predictor, 2)
         self._tags = numbered(tag_names(resources.config.labels))
@@ -69,52 +69,9 @@ class _SequenceObjective(_EntityObjective):
         return {**words.arrays, "targets": targets}
 
 
-class _TreeObjective(_EntityObjective):
-    """A sentence with no tree of its own gets the parser's, as it will when the model tags."""
-
-    _predictor: TreePredictor
-
-    def __init__(self, resources: Resources, predictor: TreePredictor) -> None:
-        super().__init__(resources, predictor, 1)
-        self._reads_states = resources.config.network.parser_states
-        self._classes = numbered(["", *resources.config.labels])
-        self._parses: dict[tuple[str, ...], Array] = {}
-
-    def prepare(self, examples: Iterable[Example]) -> None:
-        if parser := self._predictor.parser:
-            wanted = dict.fromkeys(_parse_key(e) for e in examples if not e.tree)
-            sentences = [tokens for tokens in wanted if tokens not in self._parses]
-            for index, tree in parser.parse_all(sentences):
-                self._parses[sentences[index]] = node_table([tree], self._predictor.tag_ids)
-
-    def encode(self, examples: Sequence[Example], words: WordBatch) -> Arrays:
-        predictor = self._predictor
-        tables = [
-            node_table([e.tree], predictor.tag_ids) if e.tree else self._parses[_parse_key(e)]
-            for e in examples
-        ]
-        arrays = words.arrays | node_batch(np.concatenate(tables), words, predictor.lexicon).arrays
-        marked = {
-            (row, start, end): self._classes[label]
-            for row, example in enumerate(examples)
-            for start, end, label in example.spans or []
-        }
-        arrays["targets"] = span_values(arrays["node_spans"], marked)
-        if self._reads_states:
-            own = predictor.parser_inputs([example.tokens for example in examples], words)
-            arrays |= {PARSER_PREFIX + name: array for name, array in own.items()}
-        return arrays
-
-
-def _parse_key(example: Example) -> tuple[str, ...]:
-    return tuple(example.original_tokens or example.tokens)
-
-
-def entity_objective(resources: Resources, runs: Mapping[str, Run]) -> Objective:
-    predictor = resources.predictor(runs)
-    if isinstance(predictor, TreePredictor):
-        return _TreeObjective(resources, predictor)
-    return _SequenceObjective(resources, predictor)
+def entity_objective(resources: Resources, runs: Mapping[str, Run]) -> EntityObjective:
+    own: Callable[..., EntityObjective] = resolve_name(resources.config.architecture.objective)
+    return own(resources, resources.predictor(runs))
 
 
 def predict_spans(predictor: Predictor, examples: Sequence[Example]) -> list[list[Span]]:

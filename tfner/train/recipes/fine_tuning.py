@@ -32,6 +32,7 @@ from tfner.train.loop.threshold import lower_threshold
 from tfner.train.loop.trainer import Trained, Trainer
 from tfner.train.loop.work_folder import TAGGER
 from tfner.train.recipes.job import Job
+from tfner.train.recipes.preparation import Draft, Preparation
 from tfner.train.recipes.provenance import credits, dev_results, joined_sources, joined_terms
 from tfner.train.recipes.scope_fitting import fit_scope
 
@@ -44,14 +45,15 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     recipe, old = job.recipe, Resources.read(job.base).unshared()
     if recipe.language != old.config.language:
         old = old.with_language(get_language(recipe.language))
-    needs_trees = old.config.architecture.has_trees and not old.config.parser
-    if needs_trees and recipe.trees != "given":
-        raise TfnerError(f'{job.base} has no parser. Use a recipe with trees = "given"')
     networks = load_networks(job.base, old.config)
     runs = {stem: keras_run(network) for stem, network in networks.items()}
     before = old.predictor(runs)
-    data = finder.tagger_data(recipe, old.config.text_rules)
-    data = data.with_trees_only() if needs_trees else data
+    preparation = Preparation.of(recipe, finder, trainer)
+    companions = {stem: network for stem, network in networks.items() if stem != "tagger"}
+    draft = Draft(old, preparation.read_data(old.config.text_rules), companions)
+    preparation.complete_inherited(draft)
+    data, networks = draft.data, networks | draft.companions
+    runs |= {stem: keras_run(network) for stem, network in draft.companions.items()}
     labels = tuple(labels_of(data.examples))
     all_labels = tuple(dict.fromkeys(old.config.labels + labels))
     check_meanings(recipe.meanings, all_labels if job.keep_labels else labels)
@@ -60,7 +62,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     matches = _matches(sample, older_spans)
     forerunners = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
     start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
-    origins = [start.weight_arrays()]
+    origins = [start.weight_arrays(), *draft.origins]
     if job.keep_labels:
         if networks["tagger"].count_params() + start.count_params() > MOST_WEIGHTS:
             raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
@@ -69,14 +71,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
             start = _from_format_1(trainer, start, all_labels)
     forerunners |= {label: label for label in start.settings.labels}
 
-    own, parser_results = credits(recipe.train), dev_results({}, None)
-    if wanted := recipe.parser:
-        trees = finder.data(wanted.train, wanted.dev, old.config.text_rules, with_trees=True)
-        networks["parser"], scores = trainer.train_parser(
-            wanted.network, wanted.training, trees, old.parser_preprocessor, networks["parser"]
-        )
-        runs["parser"] = keras_run(networks["parser"])
-        own, parser_results = credits(wanted.train + recipe.train), dev_results(scores, wanted.dev)
+    own = draft.sources + credits(recipe.train)
     new = old.with_config(
         labels=labels,
         meanings=old.config.meanings | recipe.meanings,
@@ -91,7 +86,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         new,
         job.sized_to(data.tokens),
         data,
-        networks.get("parser"),
+        draft.companions,
         origins,
         lambda network: network.inherit(start, forerunners),
     )
@@ -100,7 +95,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         calibrate(tagger, tuned, data.dev)
         scores = {"f1": entity_f1(tuned, data.dev)}
     if not job.keep_labels:
-        results = dev_results(scores, recipe.dev) + parser_results
+        results = dev_results(scores, recipe.dev) + draft.results
         return Trained(new.with_config(results=results), networks | {"tagger": tagger})
     merged = AddedLabels.joining(all_labels, networks["tagger"], tagger)
     fit_scope(merged.scopes[-1], all_labels, old.preprocessor, sample, older_spans)

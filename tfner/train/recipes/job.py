@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from tfner.architectures import TWINET
 from tfner.corpus.reading import read_corpus
 from tfner.errors import TfnerError
 from tfner.labels import Meaning
@@ -85,7 +84,7 @@ def plan(
         defaults = {"architecture": config.architecture.name, "language": config.language}
     elif not recipe_path:
         language = keys.get("language") or _assume_language(data / train[0].path, train[0])
-        defaults = {"architecture": TWINET.name, "language": language}
+        defaults = {"architecture": "twinet", "language": language}
     if recipe_path:
         recipe, typed = read_recipe(recipe_path, defaults, keys)
         is_unnamed = recipe_path.stem == "recipe"

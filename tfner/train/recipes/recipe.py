@@ -9,17 +9,15 @@ import msgspec
 from msgspec import Meta
 
 from tfner.architectures import Architecture, get_architecture
-from tfner.architectures.brnn_cnn.lexicon import LEXICON_COUNT
 from tfner.corpus.reading import ReadOptions
 from tfner.errors import TfnerError
-from tfner.features.words import SPELLING_LENGTH
 from tfner.labels import Meaning, parse_meaning
 from tfner.languages import Language, get_language, standard_code
-from tfner.languages.word_classes import WORD_SEPARATION
-from tfner.settings import RecurrentSettings, TreeSettings
+from tfner.settings import RecurrentSettings
 from tfner.validation import Count, NonNegative, Positive, Rate, Record, Size, parse
 
 RECIPE_VERSION = 1
+_OPTIONAL_KEYS = ("parser", "lexicons", "phrase_vectors")  # see `Architecture.recipe_keys`
 
 S = TypeVar("S")  # the architecture's own settings
 Table = dict[str, Any]  # as TOML gives it
@@ -125,19 +123,15 @@ def parse_recipe(table: Table) -> Recipe[Any]:
 def _check(recipe: Recipe[Any], language: Language) -> None:
     architecture = recipe.architecture
     _check_encoder_keys(recipe)
-    if recipe.phrase_vectors and not (
-        architecture.reads_phrases and WORD_SEPARATION in language.features
-    ):
-        raise TfnerError('phrase_vectors is for twinet with language = "zh" alone')
+    unread = (key for key in _OPTIONAL_KEYS if key not in architecture.recipe_keys)
+    if given := [key for key in unread if getattr(recipe, key)]:
+        raise TfnerError(f"{architecture.name} takes no {' and no '.join(given)}")
     is_zoo_table = recipe.vectors == "glove-english" and recipe.network.trainable_words >= 0
     if recipe.share_vectors and not is_zoo_table:
         raise TfnerError('share_vectors needs vectors = "glove-english" and trainable_words >= 0')
-    if architecture.has_trees:
-        _check_tree_keys(recipe, language)
-    elif recipe.network.feature not in language.features:
-        raise TfnerError(f"network.feature {recipe.network.feature} is not for {language.name}")
-    elif recipe.parser or recipe.lexicons:
-        raise TfnerError(f"{architecture.name} takes no parser and no lexicons")
+    if (feature := getattr(recipe.network, "feature", None)) and feature not in language.features:
+        raise TfnerError(f"network.feature {feature} is not for {language.name}")
+    architecture.check_recipe(recipe, language)
 
 
 def _check_encoder_keys(recipe: Recipe[Any]) -> None:
@@ -155,18 +149,3 @@ def _check_encoder_keys(recipe: Recipe[Any]) -> None:
         keys |= {"vectors": recipe.vectors, "new_words": recipe.new_words}
     if unread := [key for key, value in keys.items() if value]:
         raise TfnerError(f"An encoder takes the place of word vectors. Remove {', '.join(unread)}")
-
-
-def _check_tree_keys(recipe: Recipe[TreeSettings], language: Language) -> None:
-    if not language.has_head_rules:
-        raise TfnerError(
-            f'{recipe.architecture.name} needs language = "en". For {language.name}, use twinet'
-        )
-    if len(recipe.network.character_filters) > SPELLING_LENGTH:
-        raise TfnerError(f"network.character_filters takes up to {SPELLING_LENGTH} counts")
-    if len(recipe.lexicons) not in (0, LEXICON_COUNT):
-        raise TfnerError("lexicons must list three files: persons, organizations and locations")
-    if recipe.parser and bool(recipe.parser.model) == bool(recipe.parser.train):
-        raise TfnerError("parser needs either model or train")
-    if recipe.parser and (feature := recipe.parser.network.feature) not in language.features:
-        raise TfnerError(f"parser.network.feature {feature} is not for {language.name}")

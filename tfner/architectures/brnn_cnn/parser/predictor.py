@@ -3,25 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from tfner.architectures.brnn_cnn.parser import distances
+from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.architectures.prediction import BATCH_TOKENS
 from tfner.arrays import Array, Arrays, Run
 from tfner.features.batching import batches_by_length
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch
-from tfner.settings import ParserConfig
 from tfner.trees.binary import BinaryTree
 
 
 class TreeParser:
-    def __init__(
-        self,
-        run: Run,
-        config: ParserConfig,
-        preprocessor: Preprocessor,
-        to_nodes: Run | None = None,
-    ) -> None:
-        """`to_nodes` is the graph that turns the parser's outputs into a tree network's inputs."""
-        self.to_nodes = to_nodes
+    def __init__(self, run: Run, config: ParserConfig, preprocessor: Preprocessor) -> None:
         self.run = run
         self.config = config
         self.preprocessor = preprocessor

@@ -1,0 +1,1 @@
+"""Builds the six genres from the public files of their corpora."""

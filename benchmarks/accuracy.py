@@ -1,11 +1,15 @@
-"""A system's F1 on every test set, and the calibration of our scores."""
+"""F1 on test sets of sentences, and the calibration of our scores.
 
+python -m benchmarks.accuracy DATA [SYSTEM ...] [--sets NAME ...]
+"""
+
+import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.systems import PEERS, System, load
+from benchmarks.systems import BERT, ENGLISH, SYSTEMS_HELP, System, is_peer, is_spacy, load
 from benchmarks.test_sets import TEST_SETS, detokenized
 from tfner.corpus.sentence import Sentence
 from tfner.evaluation import predict_corpus
@@ -15,17 +19,20 @@ from tfner.text.spans import Span, to_characters
 BY_TOKENS = ("ontonotes-wsj", "worldwide")
 
 
-def measure(name: str, data: Path) -> dict[str, float]:
+def measure(name: str, data: Path, set_names: Sequence[str]) -> dict[str, float]:
     system, scores = load(name), {}
-    for set_name, test_set in TEST_SETS.items():
+    for set_name in set_names:
+        test_set = TEST_SETS[set_name]
+        if name == BERT and not test_set.names_only:
+            continue  # it has four labels
         sentences = test_set.read(data)
         raw = list(map(detokenized, sentences))
         found = [[Span(*span) for span in own] for own in system.pipe(s.text for s in raw)]
         scores[f"{set_name} raw"] = test_set.f1(raw, found)
-        if set_name in BY_TOKENS:
-            predict = _spacy_on_tokens if name in PEERS else _ours_on_tokens
+        if set_name in BY_TOKENS and name != BERT:
+            predict = _spacy_on_tokens if is_spacy(name) else _ours_on_tokens
             scores[f"{set_name} tokens"] = test_set.f1(sentences, predict(system, sentences))
-        if set_name == "ontonotes-wsj" and name not in PEERS:
+        if set_name == "ontonotes-wsj" and not is_peer(name):
             pairs = [
                 (entity.score, (entity.start, entity.end, entity.label) in (sentence.spans or []))
                 for sentence, own in zip(raw, system.model.pipe(s.text for s in raw), strict=True)
@@ -57,3 +64,21 @@ def _spacy_on_tokens(system: System, sentences: list[Sentence]) -> list[list[Spa
         to_characters((Span(e.start, e.end, e.label_) for e in doc.ents), sentence.offsets or [])
         for sentence, doc in zip(sentences, docs, strict=True)
     ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("systems", nargs="*", default=ENGLISH, help=SYSTEMS_HELP)
+    parser.add_argument("--sets", nargs="+", choices=TEST_SETS, default=[*TEST_SETS])
+    options = parser.parse_args()
+    for name in options.systems:
+        figures = (
+            f"{key} {value:.3f}" if key == "calibration" else f"{key} {100 * value:.2f}"
+            for key, value in measure(name, options.data, options.sets).items()
+        )
+        print(f"{name}:", ", ".join(figures), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,6 @@
 """F1 on people, organizations and places, over whole documents of six genres.
 
-python -m benchmarks.genres DATA [MODEL ...] [--split dev]
+python -m benchmarks.genres DATA [SYSTEM ...] [--split dev] [--genres GENRE ...]
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 import tfner
+from benchmarks.systems import ENGLISH, SYSTEMS_HELP, load
 from tfner.corpus.scoring import Score, score
 from tfner.text.spans import Span
 
@@ -31,7 +32,7 @@ def read_genres(data: Path, split: str = "test") -> dict[str, list[Labelled]]:
                 for record in map(json.loads, file)
             ]
     if not genres:
-        raise SystemExit(f"{data} has no genres/{split}")
+        raise SystemExit(f"{data} has no genres/{split}. benchmarks.build_genres makes it")
     return genres
 
 
@@ -88,16 +89,19 @@ def recased(documents: list[Labelled]) -> dict[str, list[Labelled]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("models", nargs="*", default=["brnn-cnn-ontonotes", "twinet-ontonotes"])
+    parser.add_argument("systems", nargs="*", default=ENGLISH, help=SYSTEMS_HELP)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--genres", nargs="+", help="score only these")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--recase", metavar="GENRE", help="score this genre in other letter cases")
     options = parser.parse_args()
     genres = read_genres(options.data, options.split)
+    genres = {genre: genres[genre] for genre in options.genres or genres}
     genres = recased(genres[options.recase]) if options.recase else genres
-    for model in options.models:
-        scores = score_tagger(genres, tfner.load(model, threads=options.threads))
-        print(model, *(f"{genre} {f1:.2f}" for genre, f1 in scores.items()), sep="  ", flush=True)
+    print("| F1 |", *(f"{genre} |" for genre in (*genres, "mean")))
+    for name in options.systems:
+        scores = score_genres(genres, load(name, options.threads).pipe)
+        print(f"| `{name}` |", *(f"{f1:.2f} |" for f1 in scores.values()), flush=True)
 
 
 if __name__ == "__main__":

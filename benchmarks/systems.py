@@ -1,4 +1,4 @@
-"""Our models and spaCy's behind one interface. Nothing is imported until a system is loaded."""
+"""Our models and their peers behind one interface. Nothing is imported until a system is loaded."""
 
 import os
 import sys
@@ -9,9 +9,15 @@ from typing import Any, NamedTuple
 
 Found = list[tuple[int, int, str]]
 
-OURS = ("brnn-cnn-ontonotes", "twinet-ontonotes")
-PEERS = ("en_core_web_sm", "en_core_web_lg", "en_core_web_trf")
-CHINESE = ("twinet-chinese", "zh_core_web_md")
+OURS = ("brnn-cnn-ontonotes", "twinet-ontonotes")  # one of each architecture, on the same data
+ENGLISH = ("twinet-english-minilm", "twinet-english", *OURS)
+SM, LG, TRF = "en_core_web_sm", "en_core_web_lg", "en_core_web_trf"
+BERT = "dslim/bert-base-NER"
+SYSTEMS_HELP = f"zoo models, folders, spaCy's packages such as {SM}, or {BERT}"
+
+# On paragraphs, spaCy is a little faster with this than with its default.
+_SPACY_BATCH = 32
+_BERT_WINDOW, _BERT_OVERLAP = 192, 32  # in word pieces
 
 
 class System(NamedTuple):
@@ -20,39 +26,23 @@ class System(NamedTuple):
     model: Any
 
 
-def is_peer(name: str) -> bool:
+def is_spacy(name: str) -> bool:
     return "_core_web_" in name
 
 
-def language_of(name: str) -> str:
-    if is_peer(name):
-        return name.partition("_")[0]
-    from tfner.storage.config import read_config
-    from tfner.storage.zoo import resolve
-
-    return read_config(resolve(name)).language
+def is_peer(name: str) -> bool:
+    return is_spacy(name) or name == BERT
 
 
-def load(name: str) -> System:
-    if is_peer(name):
-        # spaCy imports PyTorch whenever it can, which would slow the start of sm and lg.
-        if name == "en_core_web_trf" and (folder := os.environ.get("TRF_PACKAGES")):
-            sys.path.append(folder)
-        import spacy
-
-        # NER alone. In sm and lg it has an encoder of its own; in trf it needs the transformer.
-        unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
-        nlp = spacy.load(name, exclude=unused)
-        return System(
-            nlp,
-            lambda texts: [
-                [(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in nlp.pipe(texts)
-            ],
-            nlp,
-        )
+def load(name: str, threads: int | None = None) -> System:
+    """`threads` is for our models."""
+    if is_spacy(name):
+        return _load_spacy(name)
+    if name == BERT:
+        return _load_bert()
     import tfner
 
-    tagger = tfner.load(name)
+    tagger = tfner.load(name, threads=threads)
     return System(
         tagger,
         lambda texts: [[(e.start, e.end, e.label) for e in d.entities] for d in tagger.pipe(texts)],
@@ -60,11 +50,47 @@ def load(name: str) -> System:
     )
 
 
+def _load_spacy(name: str) -> System:
+    import spacy
+
+    def pipe(texts: Iterable[str]) -> list[Found]:
+        return [[(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in nlp.pipe(texts)]
+
+    # NER alone. In sm and lg it has an encoder of its own; in trf it needs the transformer.
+    unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    nlp = spacy.load(name, exclude=unused)
+    nlp.batch_size = _SPACY_BATCH
+    return System(nlp, pipe, nlp)
+
+
+def _load_bert() -> System:
+    from transformers import pipeline
+
+    def tag(text: str) -> Found:
+        return [(found["start"], found["end"], found["entity_group"]) for found in bert(text)]
+
+    bert = pipeline(
+        "token-classification", BERT, aggregation_strategy="first", stride=_BERT_OVERLAP
+    )
+    bert.tokenizer.model_max_length = _BERT_WINDOW
+    return System(tag, lambda texts: list(map(tag, texts)), bert)
+
+
+def hide_torch(name: str) -> None:
+    """spaCy imports PyTorch whenever it can, which would slow the start of its small models."""
+    if name not in (TRF, BERT):
+        sys.modules["torch"] = None  # type: ignore[assignment]
+
+
 def megabytes(name: str) -> float:
-    if is_peer(name):
+    if is_spacy(name):
         spec = find_spec(name)
         assert spec and spec.origin
         paths = list(Path(spec.origin).parent.rglob("*"))
+    elif name == BERT:
+        from huggingface_hub import hf_hub_download
+
+        paths = [Path(hf_hub_download(BERT, "model.safetensors"))]
     else:
         from tfner.storage.folder import model_files
         from tfner.storage.zoo import resolve

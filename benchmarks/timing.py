@@ -6,19 +6,22 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-from benchmarks.systems import load, peak_megabytes, pin
-
-
-def seconds(function: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - started
+from benchmarks.systems import hide_torch, load, peak_megabytes, pin
 
 
 def main() -> None:
     name, cores = sys.argv[1], int(sys.argv[2])
+    # On one core, CPU time is the time that passes, less what other programs took.
+    clock = time.process_time if cores == 1 else time.perf_counter
+
+    def seconds(function: Callable[..., object], *arguments: object) -> float:
+        started = clock()
+        function(*arguments)
+        return clock() - started
+
     work = json.load(sys.stdin)
     pin(cores)
+    hide_torch(name)
     started = time.perf_counter()
     system = load(name)
     system.tag(work["sentences"].pop())

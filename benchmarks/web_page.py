@@ -21,7 +21,7 @@ from tfner.cli import main as run_tfner
 from tfner.evaluation import predict_corpus
 
 WEB = Path(__file__).parents[1] / "export" / "web"
-EXPORTS = ["twinet-ontonotes", "twinet-ontonotes --max-words 20000", "brnn-cnn-ontonotes"]
+EXPORTS = ["twinet-english", "twinet-english --max-words 20000", "brnn-cnn-ontonotes"]
 LONG_TEXT_WORDS = 20_000
 
 _QUIET = "gpu quic background-networking component-update sync".split()

@@ -22,6 +22,8 @@ AWKWARD = [
     "\U0001f680 Off to Bogotá. “Ana can’t,” said Acme Inc. It left the U.S.",
     "We toured New\u00a0Zealand <b>twice</b>, and Ger-\nmany &amp; Ｊａｐａｎ.",
     "Tómas Ruíz met ÉMILE Zolà and Mårtin O’Brién in Pàris, at the Hôtel Çentral in Москва.",
+    "He paid ₹7,50,000 at 2024-11-09T08:05:00Z, and 3\ufe0f\u20e3 people came.",
+    "09/11/2024, 07:15 - Yolanda: \x1b[33mInes Prado\x1b[0m is nearly there",
 ]
 KEEP_MESSAGES = """
 window.messages = [];

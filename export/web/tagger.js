@@ -4,7 +4,27 @@ import { sentenceSplitter } from "./tokenizer.js";
 
 const BATCH_TOKENS = 600;
 
+// Moves each edge out of any number, timestamp or character that it cuts. Entities that then overlap are one.
+function keptWhole(text, entities, unbreakable) {
+  for (const pattern of entities.length ? unbreakable : []) {
+    for (const { 0: found, index: start } of text.matchAll(pattern)) {
+      const end = start + found.length;
+      for (const entity of entities) {
+        if (start < entity.start && entity.start < end) entity.start = start;
+        if (start < entity.end && entity.end < end) entity.end = end;
+      }
+    }
+  }
+  const whole = [];
+  for (const entity of entities) {
+    if (whole.length && entity.start < whole.at(-1).end) whole.at(-1).end = entity.end;
+    else whole.push(entity);
+  }
+  return whole;
+}
+
 export function tagger(rules, run) {
+  const unbreakable = (rules.unbreakable ?? []).map((pattern) => new RegExp(pattern, "gu"));
   const splitSentences = sentenceSplitter(rules);
   const aliases = new Map(Object.entries(rules.token_aliases));
   let known = new Map(); // from a sentence's words to its spans of tokens
@@ -47,7 +67,8 @@ export function tagger(rules, run) {
       const offset = place ? tokens[0].start : 0;
       const entities = known.get(keys[place]).map(({ first, last, label, score }) =>
         ({ start: tokens[first].start - offset, end: tokens[last].end - offset, label, score }));
-      return { text: text.slice(offset, sentences[place + 1]?.[0].start), entities };
+      const own = text.slice(offset, sentences[place + 1]?.[0].start);
+      return { text: own, entities: keptWhole(own, entities, unbreakable) };
     });
   };
 }

@@ -13,14 +13,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks.systems import BERT, LG, SM, SYSTEMS_HELP, TRF, is_peer, megabytes
+from benchmarks.systems import BERT, CHINESE, LG, SM, SYSTEMS_HELP, TRF, is_peer, megabytes
 from benchmarks.workloads import KINDS, Workload, workload
 
 Figures = dict[str, float]
 
 # In this order, each of our fast models runs next to the peer that it is compared with.
 _SYSTEMS = ["twinet-english-minilm", "twinet-english", SM, "brnn-cnn-ontonotes", LG]
-_RIVALS = {"brnn-cnn-ontonotes": LG, "twinet-chinese": "zh_core_web_md"}  # any other's is sm
+_RIVALS = {"brnn-cnn-ontonotes": LG, CHINESE[0]: CHINESE[1]}  # any other's is sm
 _STEPS = {"twinet-english-minilm": 4, TRF: 20, BERT: 20}  # these get every nth text
 _COLUMNS = [
     ("speed", "Tokens/s, 1 core", ",.0f"),

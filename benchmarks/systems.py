@@ -12,6 +12,7 @@ Found = list[tuple[int, int, str]]
 OURS = ("brnn-cnn-ontonotes", "twinet-ontonotes")  # one of each architecture, on the same data
 ENGLISH = ("twinet-english-minilm", "twinet-english", *OURS)
 SM, LG, TRF = "en_core_web_sm", "en_core_web_lg", "en_core_web_trf"
+CHINESE = ("twinet-chinese", "zh_core_web_md")
 BERT = "dslim/bert-base-NER"
 SYSTEMS_HELP = f"zoo models, folders, spaCy's packages such as {SM}, or {BERT}"
 

@@ -58,5 +58,5 @@ def passages(place: str, lines: dict[str, list[str]]) -> Iterator[Passage]:
     """`lines` has the body under "", and the comments, footnotes and so on under their names."""
     for name, found in lines.items():
         # Odd, even and first pages mostly repeat one header.
-        kept = dict.fromkeys(found) if name in ("header", "footer") else found
+        kept = dict.fromkeys(found) if name in ("header", "footer", "master") else found
         yield Passage(within(place, name), "\n\n".join(filter(str.strip, kept)))

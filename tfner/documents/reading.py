@@ -13,7 +13,6 @@ from tfner.documents.kinds import HEAD_SIZE, Kind, kind_of
 from tfner.documents.limits import MAX_DEPTH, MAX_FILE_SIZE, TOO_DEEP, Budget, Metered, read_whole
 from tfner.documents.parts import (
     DAMAGED,
-    SCAN,
     Attachment,
     Enclosure,
     Gap,
@@ -97,7 +96,12 @@ def read_stream(
 ) -> Iterator[Text | Problem]:
     """A pipe has no `size`, and may unpack as far as the largest file."""
     source = _Source(name, name, options, Budget(size or MAX_FILE_SIZE))
-    return source.guard(source.read(stream, name, options.encoding))
+    is_blank = not options.has_rows
+    for result in source.guard(source.read(stream, name, options.encoding)):
+        is_blank = False
+        yield result
+    if is_blank:  # like an empty text file, so that every file is seen in the results
+        yield Text("", name, name, name)
 
 
 @dataclass(frozen=True)
@@ -141,7 +145,9 @@ class _Source:
         elif kind is not Kind.PICTURE:
             yield from self._results(_parts(kind, stream, encoding, self.budget))
         elif not is_shown:
-            raise Unreadable(SCAN)
+            raise Unreadable(
+                "it is a picture, with no text to read. If it is a scan, run OCR on it"
+            )
 
     def _inner(self, place: str) -> "_Source":
         if self.depth >= MAX_DEPTH:

@@ -35,6 +35,7 @@ def read_zip(data: bytes, budget: Budget) -> Iterator[Part]:
     folders = [folder for name in names if (folder := name.partition("/")[0]) in _OFFICE_FOLDERS]
     if "[Content_Types].xml" in names and folders:
         yield from office.read(data, _OFFICE_FOLDERS[folders[0]])
+        yield from office.notes_margins(archive)
         yield from _embedded(archive)
     elif "mimetype" in names and b"opendocument" in archive.read("mimetype"):
         yield from opendocument.read(data, archive)

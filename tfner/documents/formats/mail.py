@@ -1,5 +1,6 @@
 """Internet mail and mailboxes, through the standard library."""
 
+import codecs
 import email
 import email.errors
 import email.policy
@@ -7,11 +8,12 @@ import re
 from collections.abc import Iterator
 from email.headerregistry import HeaderRegistry
 from email.message import Message
+from email.parser import BytesHeaderParser
 from typing import IO
 
 import webencodings
 
-from tfner.documents.formats.html import shown_text
+from tfner.documents.formats.markup import shown_text
 from tfner.documents.kinds import MBOX_SEPARATOR
 from tfner.documents.limits import MAX_FILE_SIZE, TOO_LARGE
 from tfner.documents.parts import DAMAGED, Attachment, Enclosure, Gap, Part, Passage, Unreadable
@@ -81,10 +83,12 @@ def _header(value: str, message: Message, encoding: str) -> str:
 def _codec(part: Message) -> str | None:
     """Mail programs mean by a charset what browsers do: Latin-1 is Windows-1252, and so on."""
     label = part.get_content_charset("us-ascii")
-    if label in ("us-ascii", "ascii"):
-        return None
     known = webencodings.lookup(label)
-    return known.codec_info.name if known and known.name != "replacement" else label
+    try:
+        codec = known.codec_info if known and known.name != "replacement" else codecs.lookup(label)
+    except LookupError:  # such as "unknown-8bit"
+        return None
+    return None if "ascii" in label else codec.name
 
 
 def _contents(part: Message, encoding: str) -> tuple[list[str], list[Part]]:
@@ -106,6 +110,9 @@ def _contents(part: Message, encoding: str) -> tuple[list[str], list[Part]]:
         return sum(bodies, []), [other for _, others in found for other in others]
     data = part.get_payload(decode=True)
     assert isinstance(data, bytes)
+    if subtype == "rfc822-headers":  # of a mail that came back
+        headers = BytesHeaderParser(policy=_POLICY).parsebytes(data)
+        return [], [Enclosure("message", _message(headers, encoding))]
     is_attached = bool(name) or part.get_content_disposition() == "attachment"
     if main == "multipart" or (main == "text" and subtype in ("plain", "html") and not is_attached):
         text, gaps = _decode(data, _codec(part) or encoding)

@@ -1,16 +1,22 @@
 """Word, PowerPoint and Excel, of any age, through office-oxide."""
 
+import fnmatch
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
+from zipfile import ZipFile
 
 import msgspec
 import office_oxide
 
 from tfner.documents.formats import sheets
+from tfner.documents.formats.markup import parse_member
 from tfner.documents.parts import DAMAGED, PASSWORD, SCAN, Gap, Part, Unreadable, passages
 
 Format = Literal["docx", "doc", "pptx", "ppt", "xlsx", "xls"]
+
+_MASTER_TITLE = "Slide Master"  # of a last section, with the text that the slides share
+_NOTES_MARGINS = {"hdr": "header", "ftr": "footer"}
 
 
 class _Node(msgspec.Struct):
@@ -65,10 +71,23 @@ def read(data: bytes, format: Format) -> Iterator[Part]:
     places = {"": document.sections}
     if format.startswith("ppt"):
         places = {f"slide={n}": [section] for n, section in enumerate(document.sections, 1)}
+        if places and document.sections[-1].title == _MASTER_TITLE:
+            places["master"] = places.popitem()[1]
     found = [part for place in places for part in passages(place, _paragraphs(places[place]))]
     yield from found
     if not any(passage.text for passage in found) and '"type":"image"' in tree:
         yield Gap("", SCAN)
+
+
+def notes_margins(archive: ZipFile) -> Iterator[Part]:
+    """The headers and footers of a presentation's notes, which office-oxide leaves out."""
+    found = defaultdict(list)
+    for name in fnmatch.filter(archive.namelist(), "ppt/notesSlides/*.xml"):
+        for holder in parse_member(archive, name).iter("{*}ph"):
+            if margin := _NOTES_MARGINS.get(holder.get("type")):
+                shape = next(holder.iterancestors("{*}sp"))
+                found[margin] += ("".join(p.itertext("{*}t")) for p in shape.iter("{*}p"))
+    return passages("", found)
 
 
 def _workbook(data: bytes, document: _Document) -> Iterator[Part]:

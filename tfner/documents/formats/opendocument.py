@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from tfner.documents.formats import sheets
+from tfner.documents.formats.markup import parse_member
 from tfner.documents.parts import PASSWORD, SCAN, Gap, Part, Unreadable, passages
 
 # These stand in the middle of other text, which must read on past them.
@@ -21,7 +22,7 @@ def read(data: bytes, archive: ZipFile) -> Iterator[Part]:
         "META-INF/manifest.xml"
     ):
         raise Unreadable(PASSWORD)
-    body = _parse(archive, "content.xml").find("{*}body")[0]
+    body = parse_member(archive, "content.xml").find("{*}body")[0]
     found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     if is_workbook := _name(body) == "spreadsheet":
         yield from sheets.read(data)
@@ -37,21 +38,20 @@ def read(data: bytes, archive: ZipFile) -> Iterator[Part]:
     else:
         _collect(body, found[""], "")
     if "styles.xml" in names:
-        for margin in _parse(archive, "styles.xml").iterfind("{*}master-styles/{*}master-page/*"):
-            if _name(margin).startswith(("header", "footer")):
-                _collect(margin, found[""], _name(margin).partition("-")[0])
+        for shared in parse_member(archive, "styles.xml").iterfind(
+            "{*}master-styles/{*}master-page/*"
+        ):
+            if _name(shared).startswith(("header", "footer")):
+                _collect(shared, found[""], _name(shared).partition("-")[0])
+            elif _name(shared) in _BOXES and not any(
+                key.endswith("}class") for key in shared.attrib
+            ):
+                _collect(shared, found[""], "master")  # one with a class is a placeholder
     parts = [part for place in found for part in passages(place, found[place])]
     yield from parts
     has_pictures = body.find(".//{*}image") is not None
     if has_pictures and not is_workbook and not any(part.text for part in parts):
         yield Gap("", SCAN)
-
-
-def _parse(archive: ZipFile, name: str) -> etree._Element:
-    parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    return etree.fromstring(archive.read(name), parser)
 
 
 def _name(element: etree._Element) -> str:

@@ -9,7 +9,7 @@ from oxmsg.properties import Properties
 from oxmsg.storage import Storage
 
 from tfner.documents.formats import rtf
-from tfner.documents.formats.html import shown_text
+from tfner.documents.formats.markup import shown_text
 from tfner.documents.parts import Attachment, Enclosure, Gap, Part, Passage
 
 # From [MS-OXMSG] and [MS-OXPROPS]. The library's own Message cannot open an attached message.

@@ -51,6 +51,8 @@ def _parts(data: bytes) -> Iterator[Part]:
         pages = [part for index in range(len(document)) for part in _page(document, index)]
         is_scan = all(isinstance(part, Gap) and part.cause == SCAN for part in pages)
         yield from [Gap("", SCAN)] if pages and is_scan else pages
+        if not pages and not document.count_attachments():
+            yield Gap("", "its pages are blank, or damaged")
         for index in range(document.count_attachments()):
             attachment = document.get_attachment(index)
             try:

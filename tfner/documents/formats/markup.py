@@ -1,6 +1,7 @@
-"""The text that an HTML mail shows, through lxml."""
+"""The XML within an Office or OpenDocument file, and the HTML of a mail, through lxml."""
 
 import re
+from zipfile import ZipFile
 
 from lxml import etree
 
@@ -8,6 +9,14 @@ _BLOCKS = frozenset(
     """address article blockquote center dd div dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre
     section table td th tr ul""".split()
 )
+
+
+def parse_member(archive: ZipFile, name: str) -> etree._Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    with archive.open(name) as member:
+        return etree.parse(member, parser).getroot()
 
 
 def shown_text(html: str) -> str:

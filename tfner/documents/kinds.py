@@ -25,7 +25,8 @@ MBOX_SEPARATOR = rb"From \S.*\d\d:\d\d.*\d{4}"
 _HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
 # A note that opens with From: and To: is text. Only a mail program writes these.
 _MAIL_HEADER = (
-    rb"(?i:mime-version|content-transfer-encoding|message-id|return-path|received: (?:from|by))\b"
+    rb"(?i:mime-version: *1|content-transfer-encoding:|(?:message-id|return-path):\s*<"
+    rb"|content-type: *multipart/|received: (?:from|by) \S+\.\w)"
     rb"|(?i:from|to|subject):.*=\?.*\?="
 )
 _SIGNATURES = {

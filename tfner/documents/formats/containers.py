@@ -9,7 +9,7 @@ from zlib import error as ZlibError
 from olefile import OleFileIO
 
 from tfner.documents.folders import is_housekeeping
-from tfner.documents.formats import office, opendocument, outlook
+from tfner.documents.formats import office, opendocument, outlook, sheets
 from tfner.documents.limits import MAX_FILE_SIZE, TOO_LARGE, Budget
 from tfner.documents.parts import DAMAGED, PASSWORD, Attachment, Gap, Part, Unreadable
 
@@ -33,7 +33,9 @@ def read_zip(data: bytes, budget: Budget) -> Iterator[Part]:
         raise Unreadable(TOO_LARGE)
     names = archive.namelist()
     folders = [folder for name in names if (folder := name.partition("/")[0]) in _OFFICE_FOLDERS]
-    if "[Content_Types].xml" in names and folders:
+    if "xl/workbook.bin" in names:
+        yield from sheets.read(data)
+    elif "[Content_Types].xml" in names and folders:
         yield from office.read(data, _OFFICE_FOLDERS[folders[0]])
         yield from office.notes_margins(archive)
         yield from _embedded(archive)

@@ -49,6 +49,7 @@ class _Section(msgspec.Struct):
 
 class _Metadata(msgspec.Struct):
     text_truncated: bool = False
+    warnings: list[str] = []
 
 
 class _Document(msgspec.Struct):
@@ -57,15 +58,11 @@ class _Document(msgspec.Struct):
 
 
 def read(data: bytes, format: Format) -> Iterator[Part]:
-    try:
-        with office_oxide.Document.from_bytes(data, format) as opened:
-            tree = opened.to_ir_json()
-    except office_oxide.OfficeOxideError as error:
-        raise Unreadable(PASSWORD if "password" in str(error) else DAMAGED) from None
-    document = msgspec.json.decode(tree, type=_Document)
     if format.startswith("xls"):
-        yield from _workbook(data, document)
+        yield from sheets.read(data)
+        yield from _around_cells(_open(data, format)[0])
         return
+    document, has_pictures = _open(data, format)
     if document.metadata.text_truncated:
         yield Gap("", f"a part of {DAMAGED}")
     places = {"": document.sections}
@@ -75,13 +72,22 @@ def read(data: bytes, format: Format) -> Iterator[Part]:
             places["master"] = places.popitem()[1]
     found = [part for place in places for part in passages(place, _paragraphs(places[place]))]
     yield from found
-    if not any(passage.text for passage in found) and '"type":"image"' in tree:
+    if not any(passage.text for passage in found) and has_pictures:
         yield Gap("", SCAN)
+
+
+def _open(data: bytes, format: Format) -> tuple[_Document, bool]:
+    try:
+        with office_oxide.Document.from_bytes(data, format) as opened:
+            tree = opened.to_ir_json()
+    except office_oxide.OfficeOxideError as error:
+        raise Unreadable(PASSWORD if "password" in str(error) else DAMAGED) from None
+    return msgspec.json.decode(tree, type=_Document), '"type":"image"' in tree
 
 
 def notes_margins(archive: ZipFile) -> Iterator[Part]:
     """The headers and footers of a presentation's notes, which office-oxide leaves out."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for name in fnmatch.filter(archive.namelist(), "ppt/notesSlides/*.xml"):
         for holder in parse_member(archive, name).iter("{*}ph"):
             if margin := _NOTES_MARGINS.get(holder.get("type")):
@@ -90,9 +96,10 @@ def notes_margins(archive: ZipFile) -> Iterator[Part]:
     return passages("", found)
 
 
-def _workbook(data: bytes, document: _Document) -> Iterator[Part]:
-    """The tree stops at 10,000 rows, so it gives only what lies around the cells."""
-    yield from sheets.read(data)
+def _around_cells(document: _Document) -> Iterator[Part]:
+    """The tree stops at 10,000 rows, so the cells themselves are not taken from it."""
+    if any("unreadable" in warning for warning in document.metadata.warnings):
+        yield Gap("", f"a part of {DAMAGED}")
     for section in document.sections:
         section.elements = [e for e in section.elements if e.type not in ("table", "paragraph")]
         found = _paragraphs([section])

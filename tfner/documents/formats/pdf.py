@@ -27,6 +27,11 @@ _PDFIUM = threading.Lock()  # it must never run in two threads at once, even on 
 _STAMP_LETTERS = 40
 _SCAN_SHARE = 0.6  # of the page's area
 _OUTLINED_LETTERS = 100  # so many drawn shapes, with no text, are text that was turned to curves
+_WRITTEN_FIELDS = (
+    raw.FPDF_FORMFIELD_TEXTFIELD,
+    raw.FPDF_FORMFIELD_COMBOBOX,
+    raw.FPDF_FORMFIELD_LISTBOX,
+)
 
 _find_unmapped = re.compile("[\0-\10\16-\37\ue000-\uf8ff\ufffd]").findall
 _LINE_END_HYPHEN = re.compile("[\2\ufffe](?=(.?))")
@@ -48,6 +53,10 @@ def _parts(data: bytes) -> Iterator[Part]:
     with closing(document):
         if b"%%EOF" not in data.rstrip(b"\0")[-4096:]:  # PDFium opens what is left in silence
             yield Gap("", DAMAGED)
+        if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            yield Gap("", "it is an XFA form, which only Adobe's readers show. Print it to PDF")
+        elif document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            document.init_forms()  # this build of PDFium has no JavaScript
         pages = [part for index in range(len(document)) for part in _page(document, index)]
         is_scan = all(isinstance(part, Gap) and part.cause == SCAN for part in pages)
         yield from [Gap("", SCAN)] if pages and is_scan else pages
@@ -104,15 +113,19 @@ def _annotations(page: pdfium.PdfPage) -> dict[str, list[str]]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        title, contents, value = (
-            _string(raw.FPDFAnnot_GetStringValue, annotation, key)
-            for key in (b"T", b"Contents", b"V")
-        )
+        if subtype == raw.FPDF_ANNOT_WIDGET and page.formenv:
+            if raw.FPDFAnnot_GetFormFieldType(page.formenv, annotation) in _WRITTEN_FIELDS:
+                value = _string(raw.FPDFAnnot_GetFormFieldValue, page.formenv, annotation)
+                found["fields"].append(value)
+        elif subtype not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            author, contents, value = (
+                _string(raw.FPDFAnnot_GetStringValue, annotation, key)
+                for key in (b"T", b"Contents", b"V")
+            )
+            found["comments"] += [author, contents] if contents else []
+            # Merging PDFs often keeps the fields and loses the form. These two are check boxes.
+            found["fields"] += [value] if value not in ("Off", "Yes") else []
         raw.FPDFPage_CloseAnnot(annotation)
-        if subtype == raw.FPDF_ANNOT_WIDGET:
-            found["fields"] += [value] if value not in ("Off", "Yes") else []  # check boxes
-        elif contents and subtype not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-            found["comments"] += [title, contents]
     return found
 
 

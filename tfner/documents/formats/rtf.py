@@ -5,7 +5,7 @@ That drops headers, footnotes, comments and text boxes, so they are first moved 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from striprtf.striprtf import rtf_to_text
 
@@ -20,10 +20,11 @@ _MOVED = {
 }
 # Copies for older readers, and the bulky groups that striprtf would read a digit at a time.
 _DROPPED = ("shprslt", "nonshppict", "pict", "objdata", "themedata", "datastore", "fldinst", "sv")
+_DEEPEST = 1000  # groups
 _MARK = "\0"  # on each side of the place's name, in front of a group that was moved
 
 _find_token = re.compile(r"\{\s*(?:\\\*\s*)?(?:\\([a-z]+)\b ?)?|\}|\\bin(\d+) ?|\\[\\{}]").search
-_REWRITES = [
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ("[\x80-\xff]", lambda found: f"\\'{ord(found[0]):x}"),
     (r"(?<!\\)[\r\n]+(?=\\')", ""),  # it may fall between the two bytes of a character
     (r"(?<!\\)\\(?:nest)?cell\b", r"\\tab"),
@@ -61,6 +62,8 @@ def _take_apart(source: str) -> tuple[list[str], bool]:
         position = token.end() + int(token[2] or 0)
         if token[0].startswith("{"):
             stack.append((token[1], ["{" if token[1] in _MOVED else token[0]]))
+            if len(stack) > _DEEPEST:
+                raise RecursionError
         elif token[0] != "}":
             stack[-1][1].append("" if token[2] else token[0])
         elif len(stack) == 2:

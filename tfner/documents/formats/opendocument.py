@@ -13,6 +13,7 @@ from tfner.documents.parts import PASSWORD, SCAN, Gap, Part, Unreadable, passage
 # These stand in the middle of other text, which must read on past them.
 _ASIDES = {"note-body": "footnotes", "annotation": "comments", "notes": "notes"}
 _BOXES = ("frame", "custom-shape")
+_FILLED_IN = ("note-citation", "page-number", "page-count", "sheet-name")  # by the program
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
@@ -76,7 +77,7 @@ def _inline(element: etree._Element, found: dict[str, list[str]], place: str) ->
         name = _name(child)
         if name in _ASIDES or child.prefix == "draw":
             _collect(child, found, place)
-        elif name not in ("note-citation", "page-number"):
+        elif name not in _FILLED_IN:
             pieces.append(_SPACES.get(name) or _inline(child, found, place))
         pieces.append(child.tail or "")
     return "".join(pieces)

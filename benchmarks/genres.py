@@ -22,17 +22,19 @@ _KINDS = {"PERSON": "PER", "PER": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC
 _match_core = re.compile(r"(?:the\s+)?(.+?)(?:\s*(?:['’]s|['’.]))?", re.I | re.DOTALL).fullmatch
 
 
-def read_genres(data: Path, split: str = "test") -> dict[str, list[Labelled]]:
+def read_genres(
+    data: Path, split: str = "test", folder: str = "genres"
+) -> dict[str, list[Labelled]]:
     """Each genre's documents, with the spans of the people who labelled them."""
     genres = {}
-    for path in sorted((data / "genres" / split).glob("*.jsonl")):
+    for path in sorted((data / folder / split).glob("*.jsonl")):
         with path.open(encoding="utf-8") as file:
             genres[path.stem] = [
                 (record["text"], [Span(**span) for span in record["spans"]])
                 for record in map(json.loads, file)
             ]
     if not genres:
-        raise SystemExit(f"{data} has no genres/{split}. benchmarks.build_genres makes it")
+        raise SystemExit(f"{data} has no {folder}/{split}. docs/benchmarks.md says how to make it")
     return genres
 
 

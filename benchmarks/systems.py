@@ -28,7 +28,7 @@ class System(NamedTuple):
 
 
 def is_spacy(name: str) -> bool:
-    return "_core_web_" in name
+    return "_core_web_" in name or "_core_news_" in name or name == "xx_ent_wiki_sm"
 
 
 def is_peer(name: str) -> bool:
@@ -59,6 +59,7 @@ def _load_spacy(name: str) -> System:
 
     # NER alone. In sm and lg it has an encoder of its own; in trf it needs the transformer.
     unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    unused += ["morphologizer"]
     nlp = spacy.load(name, exclude=unused)
     nlp.batch_size = _SPACY_BATCH
     return System(nlp, pipe, nlp)

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.writing import write_corpus
 from tfner.text.spans import Span
@@ -22,6 +23,8 @@ from zoo.multilingual.lines import made_up_lines
 
 _ENGLISH = {"wikinews": 2500, "wikipedia": 1200, "tweets": 900, "sec-contracts": 400, "ewt": 1000}
 _LINES_FOR_A_LANGUAGE = 700
+# Model-written and model-labelled: letters and chat, and the languages that have no open corpus.
+_WRITTEN = Path(__file__).with_name("written")
 
 
 def read_labelled(path: Path) -> Iterator[Sentence]:
@@ -51,16 +54,22 @@ def training_text(data: Path) -> dict[str, list[Sentence]]:
     by_language = defaultdict(list)
     for name, sentences in corpora.items():
         by_language[name[:2]] += sentences if name != "de-mobie" else []
+    written = {path.stem: read_corpus(path) for path in sorted(_WRITTEN.glob("*.txt"))}
+    for code in sorted(written.keys() - by_language.keys()):
+        by_language[code] = written[code]
     lines = [
         line
         for code, sentences in by_language.items()
-        for line in made_up_lines(_LINES_FOR_A_LANGUAGE, code, sentences, rng)
+        for line in made_up_lines(
+            min(_LINES_FOR_A_LANGUAGE, 3 * len(sentences)), code, sentences, rng
+        )
     ]
     return {
         **{name: [s for s in sentences if s.spans] for name, sentences in corpora.items()},
         "no-names": [s for sentences in corpora.values() for s in sentences if not s.spans],
         "english": list(english(data, rng)),
         "lines": lines,
+        "written": [s for sentences in written.values() for s in sentences],
     }
 
 

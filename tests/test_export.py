@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from functools import cache, partial
 
+import keras
 import numpy as np
 import onnx
 import onnxruntime
@@ -13,16 +14,19 @@ from helpers import ENGLISH, FIXTURES, ZOO_MODELS, named, run_process, run_pytho
 from msgspec import structs
 
 import tfner
+from tfner.architectures.twinet import twisted_int8
 from tfner.cli import main
 from tfner.corpus.schemes import tags_to_spans
 from tfner.encoders.word_vectors import WordVectorPreprocessor
-from tfner.export import onnx_folder
+from tfner.export import onnx_folder, serving
 from tfner.export.checking import check_runs
 from tfner.export.int8 import to_int8_onnx
 from tfner.export.model_folder import write_keras_model
 from tfner.features.vectors import WordTable
 from tfner.languages import chinese, get_language
+from tfner.models import Twinet
 from tfner.networks.added_labels import AddedLabels
+from tfner.networks.layers.onnx_builder import Builder
 from tfner.networks.loading import load_networks
 from tfner.networks.network import Network
 from tfner.onnx_backend import onnx_run
@@ -84,23 +88,59 @@ def test_int8_keeps_the_crf_exact(exported):
     assert small == exact != set()
 
 
+def count_safe_products(graph):
+    """A CPU without VNNI adds the products of each two neighbouring weights in 16 bits."""
+    steps = {n.input[0] for n in graph.node if n.op_type == "DequantizeLinear"}
+    steps |= {n.input[3] for n in graph.node if n.op_type == "QLinearMatMul"}
+    kernels = [t for t in graph.initializer if t.name in steps and len(t.dims) == 2]
+    for kernel in map(onnx.numpy_helper.to_array, kernels):
+        for part in (kernel.clip(min=0), kernel.clip(max=0)):
+            assert 255 * np.abs(part[:-1:2].astype(int) + part[1::2]).max() < 2**15
+    inner = (a.g for node in graph.node for a in node.attribute if a.HasField("g"))
+    return len(kernels) + sum(map(count_safe_products, inner))
+
+
 @pytest.mark.parametrize("name", ZOO_MODELS)
 def test_int8_products_cannot_saturate_without_vnni(name):
-    """Such a CPU adds the products of each two neighbouring weights in 16 bits."""
+    for path in resolve(name).glob("*.onnx"):
+        assert count_safe_products(onnx.load(path).graph) or path.stem == "nodes"
 
-    def kernels(graph):
-        steps = {n.input[0] for n in graph.node if n.op_type == "DequantizeLinear"}
-        steps |= {n.input[3] for n in graph.node if n.op_type == "QLinearMatMul"}
-        own = (t for t in graph.initializer if t.name in steps and len(t.dims) == 2)
-        yield from map(onnx.numpy_helper.to_array, own)
-        for attribute in (a for node in graph.node for a in node.attribute if a.HasField("g")):
-            yield from kernels(attribute.g)
 
-    found = [k for path in resolve(name).glob("*.onnx") for k in kernels(onnx.load(path).graph)]
-    assert len(found) >= 7
-    for kernel in found:
-        for part in (kernel.clip(min=0), kernel.clip(max=0)):
-            assert 255 * np.abs(part[::2].astype(int) + part[1::2]).max() < 2**15
+@pytest.mark.parametrize("units", [7, 8])
+def test_an_int8_twinet_of_any_width_is_close_and_cannot_saturate(units):
+    keras.utils.set_random_seed(0)
+    rng, network = np.random.default_rng(0), Twinet(["X"], 4, units=units)
+    network.build()
+    for weight in network.twisted.weights:
+        if weight.name == "bias":  # so large that it fills its rows of the products
+            weight.assign(np.ones(units))
+    tokens, lengths = rng.random((30, 9, units), "float32"), np.full(30, 9, "int32")
+    b = Builder("test")
+    found = twisted_int8.emissions(
+        network.twisted, network.projection, [tokens, lengths, None], b, "tokens", "lengths"
+    )
+    b.name(found, "found")
+    inputs = [
+        onnx.helper.make_tensor_value_info("tokens", onnx.TensorProto.FLOAT, [None, None, units]),
+        onnx.helper.make_tensor_value_info("lengths", onnx.TensorProto.INT32, [None]),
+    ]
+    graph = onnx.helper.make_graph(
+        b.nodes, "test", inputs, [onnx.ValueInfoProto(name="found")], b.constants
+    )
+    model = onnx.helper.make_model(
+        graph, opset_imports=[onnx.helper.make_opsetid("", 18)], ir_version=8
+    )
+    assert count_safe_products(graph) == 8
+    found = onnx_run(model.SerializeToString())({"tokens": tokens, "lengths": lengths})["found"]
+    wanted = network.projection(network.twisted(tokens)).numpy()
+    assert np.abs(found - wanted).mean() < 0.02 * np.abs(wanted).mean()
+
+
+def test_constants_are_never_doubles():
+    """NumPy 1 gives float64 for a float32 array over a large integer."""
+    b = Builder("test")
+    b.Mul("x", np.ones(2, np.float64))
+    assert [tensor.data_type for tensor in b.constants] == [onnx.TensorProto.FLOAT]
 
 
 def test_a_product_with_a_scale_for_each_row_is_close_and_ignores_its_batch():
@@ -189,7 +229,10 @@ def test_brnn_cnn_keeps_a_signature_for_each_network(exported, zoo):
 
     runs = {name: partial(run, name) for name in ("parser", "tagger")}
     tokens = "Maria Okafor left New Zealand on Friday .".split()
-    (found,) = Resources.read(folder).predictor(runs).predict([tokens], [None])
+    assert not (folder / "words.txt").exists()  # the variables hold the table
+    (found,) = (
+        Resources.read(exported("brnn-cnn-ontonotes")).predictor(runs).predict([tokens], [None])
+    )
     assert found.spans == [(0, 2, "PERSON"), (3, 5, "GPE"), (6, 7, "DATE")]
 
 
@@ -273,3 +316,17 @@ def test_a_model_with_no_parser_exports_its_network_alone(cli, tmp_path):
     assert [path.name for path in (tmp_path / "onnx").glob("*.onnx")] == ["tagger.onnx"]
     cli("export", folder, tmp_path / "saved", "--format", "saved-model")
     assert list(tf.saved_model.load(tmp_path / "saved").signatures) == ["tagger"]
+
+
+def test_a_dead_saved_model_is_refused_though_the_samples_hold_no_entity(
+    cli, tmp_path, monkeypatch
+):
+    def silent(resources, networks):
+        networks["tagger"].projection.bias.value[0].assign(100)
+        return resources, networks
+
+    folder = changed_toy(tmp_path / "toy", "twinet", silent)
+    edges = serving.entity_edges
+    monkeypatch.setattr(serving, "entity_edges", lambda tags, begins: edges(0 * tags, begins))
+    error = cli("export", folder, tmp_path / "saved", "--format", "saved-model", fails=True)
+    assert "it finds 0 entities" in error

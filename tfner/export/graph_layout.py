@@ -1,4 +1,4 @@
-"""`tfner.text`'s layout as TensorFlow operations, from the same rules."""
+"""`tfner.text.rewriting` as TensorFlow operations: plain texts, and the way back from them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tfner.text.characters import BREAK
+from tfner.export.graph_lines import part_lines
+from tfner.export.graph_strings import MARK, byte_length, holds, joined_starts
 from tfner.text.layout import Layout
-from tfner.text.lines import LineRules
 from tfner.text.rewriting import DECODE, KEEP, NAMED_CHARACTERS, Rewrite
-from tfner.text.run_on import RunOnRules
 
-_MARK = b"\xff"  # no UTF-8 text holds this byte
 _ENTITY_DIGITS = 7
 
 
@@ -27,8 +25,10 @@ class PlainTexts(NamedTuple):
         self, originals: tf.Tensor, documents: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The offsets that tokens of the plain texts have in their documents."""
-        new = tf.gather(tf.cumsum(byte_length(self.texts), exclusive=True), documents)
-        old = tf.gather(tf.cumsum(byte_length(originals) + 1, exclusive=True), documents) + 1
+        new, old = (
+            joined_starts(self.texts, documents),
+            joined_starts("\n" + originals, documents) + 1,
+        )
         return (
             tf.gather(self.old_starts, new + starts) - old,
             tf.gather(self.old_ends, new + ends) - old,
@@ -39,43 +39,7 @@ def plain_texts(documents: tf.Tensor, layout: Layout) -> PlainTexts:
     texts = "\n" + documents
     positions = tf.range(tf.reduce_sum(byte_length(texts)) + 1)
     plain = _rewrite(PlainTexts(texts, positions, positions), layout.rewrites)
-    return _rewrite(plain._replace(texts=_part_lines(plain.texts, layout.lines)), layout.joins)
-
-
-def cut_run_ons(words: tf.Tensor, begins: tf.Tensor, rules: RunOnRules) -> tf.Tensor:
-    """`begins` with the cuts added. Each step cuts one piece off each sentence that is too long."""
-    steps_back = tf.range(rules.max_tokens - 1, rules.max_tokens // 2 - 1, -1, tf.int64)
-
-    def too_long(firsts: tf.Tensor, stops: tf.Tensor) -> list[tf.Tensor]:
-        return [tf.boolean_mask(v, stops - firsts > rules.max_tokens) for v in (firsts, stops)]
-
-    def cut(found: Any, firsts: tf.Tensor, stops: tf.Tensor) -> Any:
-        cuts = firsts[:, None] + steps_back  # [sentence, cut]
-        places = tf.strings.join([tf.gather(words, cuts + step) for step in (-2, -1, 0)], " ")
-        unsafety = tf.fill(tf.shape(cuts), len(rules.places))
-        for rank, pattern in reversed(list(enumerate(rules.places))):
-            unsafety = tf.where(holds(places, pattern), rank, unsafety)
-        best = tf.argmin(unsafety * rules.max_tokens + tf.range(tf.size(steps_back)), 1)
-        firsts += tf.gather(steps_back, best)
-        return found.write(found.size(), firsts), *too_long(firsts, stops)
-
-    firsts, count = tf.where(begins)[:, 0], tf.size(words, tf.int64)
-    found = tf.TensorArray(tf.int64, 1, dynamic_size=True, infer_shape=False, element_shape=[None])
-    found, _, _ = tf.while_loop(
-        lambda _, firsts, __: tf.size(firsts) > 0,
-        cut,
-        (found.write(0, firsts), *too_long(firsts, tf.concat([firsts[1:], [count]], 0))),
-    )
-    firsts = found.concat()
-    return tf.scatter_nd(firsts[:, None], tf.ones_like(firsts), [count]) > 0
-
-
-def holds(texts: tf.Tensor, pattern: str) -> tf.Tensor:
-    return tf.strings.regex_full_match(texts, rf"[\s\S]*(?:{pattern})[\s\S]*")
-
-
-def byte_length(texts: tf.Tensor) -> tf.Tensor:
-    return tf.cast(tf.strings.length(texts), tf.int64)
+    return _rewrite(plain._replace(texts=part_lines(plain.texts, layout.lines)), layout.joins)
 
 
 def _rewrite(plain: PlainTexts, rules: Sequence[Rewrite]) -> PlainTexts:
@@ -93,108 +57,63 @@ def _rewrite(plain: PlainTexts, rules: Sequence[Rewrite]) -> PlainTexts:
 def _mark(texts: tf.Tensor, rule: Rewrite) -> tf.Tensor:
     """Writes each edit into the texts as a mark, the old part, a mark, the new part and a mark."""
     groups = [
-        b"\\%d" % group if new is KEEP else _MARK.join([b"", b"\\%d" % group, new.encode(), b""])
+        b"\\%d" % group if new is KEEP else MARK.join([b"", b"\\%d" % group, new.encode(), b""])
         for group, new in enumerate(rule.replacements, 1)
     ]
     return tf.strings.regex_replace(texts, rule.pattern, b"".join(groups))
 
 
 def _edit(plain: PlainTexts, marked: tf.Tensor) -> PlainTexts:
-    split = tf.strings.split(marked, _MARK)
-    pieces = split.values
-    kinds = (tf.range(tf.size(pieces, tf.int64)) - split.value_rowids()) % 3  # kept, old, new
-    olds = tf.where(tf.equal(kinds, 1))[:, 0]
+    """Carries out the edits that `_mark` wrote down."""
+    by_text = tf.strings.split(marked, MARK)  # [text, piece]: kept, old, new, kept, ..., kept
+    pieces = by_text.values
+    kinds = (tf.range(tf.size(pieces, tf.int64)) - by_text.value_rowids()) % 3
+    is_old, is_new = tf.equal(kinds, 1), tf.equal(kinds, 2)
+    olds = tf.where(is_old)[:, 0]  # [edit], among the pieces
+
     entities = tf.boolean_mask(olds, tf.equal(tf.gather(pieces, olds + 1), DECODE))
     decoded = _decode(tf.gather(pieces, entities))
-    new = tf.tensor_scatter_nd_update(pieces, entities[:, None] + 1, decoded)
-    new = tf.where(tf.equal(kinds, 1), "", new)
-    old_edges = tf.cumsum(byte_length(tf.where(tf.equal(kinds, 2), "", pieces)))
-    new_edges = tf.cumsum(byte_length(new))
+    pieces = tf.tensor_scatter_nd_update(pieces, entities[:, None] + 1, decoded)
+
+    before, after = tf.where(is_new, "", pieces), tf.where(is_old, "", pieces)
+    starts, ends = _align(olds, tf.cumsum(byte_length(before)), tf.cumsum(byte_length(after)))
+    texts = tf.strings.reduce_join(by_text.with_values(after), 1)
+    return PlainTexts(texts, tf.gather(plain.old_starts, starts), tf.gather(plain.old_ends, ends))
+
+
+def _align(olds: tf.Tensor, old_edges: tf.Tensor, new_edges: tf.Tensor) -> tuple[Any, Any]:
+    """`Alignment.restore` for every new position. The edges are where each piece ends."""
     old_starts, old_ends = tf.gather(old_edges, olds - 1), tf.gather(old_edges, olds)  # [edit]
     new_starts, new_ends = tf.gather(new_edges, olds), tf.gather(new_edges, olds + 1)
-
-    # As `Alignment.restore` does, but for every position.
-    positions = tf.range(new_edges[-1] + 1)
+    # These three are by the number of edits that lie before a position.
     shifts = tf.pad(old_ends - new_ends, [[1, 0]])
-    before = tf.searchsorted(new_ends, positions, "right")
-    limits = tf.concat([old_starts, old_edges[-1:]], 0)
-    starts = tf.minimum(positions + tf.gather(shifts, before), tf.gather(limits, before))
-    before = tf.searchsorted(new_starts, positions, "left")
-    limits = tf.pad(old_ends, [[1, 0]])
-    ends = tf.maximum(positions + tf.gather(shifts, before), tf.gather(limits, before))
-    return PlainTexts(
-        tf.strings.reduce_join(split.with_values(new), 1),
-        tf.gather(plain.old_starts, starts),
-        tf.gather(plain.old_ends, ends),
-    )
+    latest_starts = tf.concat([old_starts, old_edges[-1:]], 0)
+    earliest_ends = tf.pad(old_ends, [[1, 0]])
+
+    positions = tf.range(new_edges[-1] + 1)
+    passed = tf.searchsorted(new_ends, positions, "right")
+    starts = tf.minimum(positions + tf.gather(shifts, passed), tf.gather(latest_starts, passed))
+    begun = tf.searchsorted(new_starts, positions, "left")
+    ends = tf.maximum(positions + tf.gather(shifts, begun), tf.gather(earliest_ends, begun))
+    return starts, ends
 
 
 def _decode(entities: tf.Tensor) -> tf.Tensor:
-    # The names come first, so a known entity's number is its place among them.
+    """The character that each HTML entity stands for, or a space if it is no part of text."""
+    # The names come first, so a known entity's place among the distinct is its place among them.
     count = len(NAMED_CHARACTERS)
-    numbers = tf.unique(tf.concat([list(NAMED_CHARACTERS), entities], 0)).idx[count:]
-    named = tf.gather([*NAMED_CHARACTERS.values(), 0], tf.minimum(numbers, count))
-    padded = "0" * _ENTITY_DIGITS + tf.strings.regex_replace(entities, "[&#xX;]", "")
-    last = tf.strings.lower(tf.strings.substr(padded, -_ENTITY_DIGITS, _ENTITY_DIGITS))
-    codes = tf.cast(tf.io.decode_raw(last, tf.uint8, fixed_length=_ENTITY_DIGITS), tf.int32)
-    digits = tf.where(codes >= ord("a"), codes - ord("a") + 10, codes - ord("0"))  # [entity, digit]
-    bases = tf.where(holds(entities, "#[xX]"), 16, 10)[:, None]
-    numeric = tf.reduce_sum(digits * bases ** tf.range(_ENTITY_DIGITS - 1, -1, -1), 1)
-    points = tf.where(named > 0, named, numeric)
+    places = tf.unique(tf.concat([list(NAMED_CHARACTERS), entities], 0)).idx[count:]
+    named = tf.gather([*NAMED_CHARACTERS.values(), 0], tf.minimum(places, count))
+    points = tf.where(named > 0, named, _number(entities))
     is_text = ((points >= 0x20) & (points < 0xD800)) | ((points >= 0xE000) & (points < 0x110000))
     return tf.strings.unicode_encode(tf.where(is_text, points, 0x20)[:, None], "UTF-8")
 
 
-def _part_lines(texts: tf.Tensor, rules: LineRules) -> tf.Tensor:
-    # Each piece is a line with the line end before it. A text's first piece is empty.
-    split = tf.strings.split(tf.strings.regex_replace(texts, f"[\n{BREAK}]", _MARK + b"\\0"), _MARK)
-    pieces = split.values
-    lines = tf.strings.regex_replace(pieces, f"^[\n{BREAK}][{rules.padding}]*", "")
-    lines = tf.strings.regex_replace(lines, f"[{rules.padding}]+$", "")
-    has_text = tf.not_equal(lines, "")
-    follows = has_text & tf.roll(has_text, 1, 0) & holds(pieces, "\n")
-    is_parted = follows & ~tf.roll(_wraps(lines, follows, rules), 1, 0)
-    pieces = tf.where(is_parted, tf.strings.regex_replace(pieces, "\n", BREAK), pieces)
-    return tf.strings.reduce_join(split.with_values(pieces), 1)
-
-
-def _wraps(lines: tf.Tensor, follows: tf.Tensor, rules: LineRules) -> tf.Tensor:
-    """Whether each line is wrapped onto the next. `follows` marks all but a paragraph's first."""
-
-    def following(values: tf.Tensor) -> tf.Tensor:
-        return tf.roll(values, -1, 0)
-
-    def previous(values: tf.Tensor) -> tf.Tensor:
-        return tf.roll(values, 1, 0)
-
-    def length(texts: tf.Tensor) -> tf.Tensor:
-        return tf.strings.length(texts, unit="UTF8_CHAR")
-
-    lengths, has_stop, is_field = length(lines), holds(lines, rules.stop), holds(lines, rules.field)
-    is_prose = holds(tf.strings.regex_replace(lines, rules.minor_word, ""), rules.prose)
-    is_wide, before_last = lengths >= rules.wide, ~following(following(follows))
-    places, paragraphs = tf.range(tf.size(lines)), tf.cumsum(tf.cast(~follows, tf.int32))
-    last_stops = tf.math.segment_max(tf.where(has_stop, places, 0), paragraphs)
-    stop_ahead = places < tf.gather(last_stops, paragraphs)
-
-    first_words = lengths - length(tf.strings.regex_replace(lines, rules.first_word, ""))
-    reach = lengths + 1 + following(first_words)
-    width = tf.reduce_max([tf.where(follows, previous(lengths), 0), lengths, following(lengths)], 0)
-    is_full = (reach >= rules.narrowest) & (100 * reach >= rules.fullness * width)
-    follows_prose = follows & previous(is_full & is_prose)
-    is_short = following(lengths) < rules.wide + tf.where(before_last, lengths, 0)
-    is_open = following(holds(lines, rules.continuation)) | holds(lines, rules.open_end)
-
-    # The first of these cases that holds gives the answer.
-    cases = [
-        (holds(lines, rules.broken_word), True),
-        (following(is_field) & (is_field | ~is_full), False),
-        (is_open, stop_ahead | is_full),
-        (~stop_ahead, is_wide & is_full & is_prose),
-        (is_full, is_wide | follows_prose | is_prose | following(is_prose)),
-        (~follows & before_last & following(holds(lines, rules.name_end)), is_short),
-    ]
-    wraps = is_short & is_prose & following(is_prose | has_stop)
-    for case, answer in reversed(cases):
-        wraps = tf.where(case, answer, wraps)
-    return wraps
+def _number(entities: tf.Tensor) -> tf.Tensor:
+    """Of "&#233;" or "&#xe9;". TensorFlow cannot parse hexadecimal."""
+    padded = "0" * _ENTITY_DIGITS + tf.strings.regex_replace(entities, "[&#xX;]", "")
+    written = tf.strings.lower(tf.strings.substr(padded, -_ENTITY_DIGITS, _ENTITY_DIGITS))
+    codes = tf.cast(tf.io.decode_raw(written, tf.uint8, fixed_length=_ENTITY_DIGITS), tf.int32)
+    digits = tf.where(codes >= ord("a"), codes - ord("a") + 10, codes - ord("0"))  # [entity, digit]
+    bases = tf.where(holds(entities, "#[xX]"), 16, 10)[:, None]
+    return tf.reduce_sum(digits * bases ** tf.range(_ENTITY_DIGITS - 1, -1, -1), 1)

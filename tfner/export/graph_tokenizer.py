@@ -1,15 +1,17 @@
 """A spaced language's tokens and sentences as TensorFlow operations, from the same patterns."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 import tensorflow_text
 
-from tfner.export.graph_layout import byte_length, cut_run_ons, holds, plain_texts
+from tfner.export.graph_layout import plain_texts
+from tfner.export.graph_strings import byte_length, following, holds, joined_starts, previous
 from tfner.languages.spaced import SplittingRules
 from tfner.text import characters
 from tfner.text.lower_case import LowerCaseRules
+from tfner.text.run_on import RunOnRules
 
 _ANY = r"[\s\S]*"
 
@@ -31,18 +33,49 @@ def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor
     plain = plain_texts(texts, rules.layout)
     (words, documents, *offsets), begins = _sentences(plain.texts, rules)
     tokens = Tokens(words, documents, *plain.restore(texts, documents, *offsets))
-    begins = cut_run_ons(words, begins, rules.layout.run_on)
+    begins = _cut_run_ons(words, begins, rules.layout.run_on)
     return tokens, begins | _lower_case_cuts(tokens, begins, rules.layout.lower_case)
+
+
+def _cut_run_ons(words: tf.Tensor, begins: tf.Tensor, rules: RunOnRules) -> tf.Tensor:
+    """`begins` with the cuts added. Each step cuts one piece off each sentence that is too long."""
+
+    def cut(found: Any, firsts: tf.Tensor, stops: tf.Tensor) -> Any:
+        cuts = _safest_cuts(words, firsts, rules)
+        return found.write(found.size(), cuts), *too_long(cuts, stops)
+
+    def too_long(firsts: tf.Tensor, stops: tf.Tensor) -> list[tf.Tensor]:
+        return [tf.boolean_mask(v, stops - firsts > rules.max_tokens) for v in (firsts, stops)]
+
+    firsts, count = tf.where(begins)[:, 0], tf.size(words, tf.int64)  # [sentence]
+    stops = tf.concat([firsts[1:], [count]], 0)
+    found = tf.TensorArray(tf.int64, 1, dynamic_size=True, infer_shape=False, element_shape=[None])
+    start = found.write(0, firsts), *too_long(firsts, stops)
+    found, _, _ = tf.while_loop(lambda _, firsts, __: tf.size(firsts) > 0, cut, start)
+    firsts = found.concat()
+    return tf.scatter_nd(firsts[:, None], tf.ones_like(firsts), [count]) > 0
+
+
+def _safest_cuts(words: tf.Tensor, firsts: tf.Tensor, rules: RunOnRules) -> tf.Tensor:
+    """`safest_cut`, for the sentences that start at `firsts`."""
+    lengths = tf.range(rules.max_tokens - 1, rules.max_tokens // 2 - 1, -1, tf.int64)  # [cut]
+    cuts = firsts[:, None] + lengths  # [sentence, cut]
+    places = tf.strings.join([tf.gather(words, cuts + step) for step in (-2, -1, 0)], " ")
+    ranks = tf.fill(tf.shape(cuts), len(rules.places))  # of the first pattern that each matches
+    for rank, pattern in reversed(list(enumerate(rules.places))):
+        ranks = tf.where(holds(places, pattern), rank, ranks)
+    best = tf.argmin(ranks * rules.max_tokens + tf.range(tf.size(lengths)), 1)  # ties: the last cut
+    return firsts + tf.gather(lengths, best)
 
 
 def _lower_case_cuts(tokens: Tokens, begins: tf.Tensor, rules: LowerCaseRules) -> tf.Tensor:
     words = tokens.words
-    pairs = tf.strings.join([words, tf.roll(words, -1, 0)], " ")
+    pairs = tf.strings.join([words, following(words)], " ")
     is_lower_case = holds(tf.boolean_mask(pairs, begins), rules.opening)  # [sentence]
     sentences = tf.cumsum(tf.cast(begins, tf.int32)) - 1
-    is_candidate = tf.gather(is_lower_case, sentences) & ~tf.roll(begins, 1, 0)
-    is_candidate &= tf.roll(tokens.ends, 1, 0) < tokens.starts
-    places = tf.strings.join([tf.roll(words, 2, 0), tf.roll(pairs, 1, 0)], " ")
+    is_candidate = tf.gather(is_lower_case, sentences) & ~previous(begins)
+    is_candidate &= previous(tokens.ends) < tokens.starts
+    places = tf.strings.join([previous(words, 2), previous(pairs)], " ")
     return holds(tf.where(is_candidate, places, ""), rules.place)
 
 
@@ -57,7 +90,7 @@ def _sentences(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tens
     tokens, _ = _split(texts, tokens, cuts)
 
     begins = _sentence_starts(texts, tokens, rules)
-    ends_sentence = tf.roll(begins, -1, 0)
+    ends_sentence = following(begins)
     lends_period = ends_sentence & _is(tokens.words, rules.final_abbreviation)
     tokens, kept = _split(
         texts, tokens, byte_length(tokens.words) - tf.cast(lends_period, tf.int64)
@@ -83,7 +116,7 @@ def substrings(
     texts: tf.Tensor, documents: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor
 ) -> tf.Tensor:
     # From one joined string: gathering the texts would copy a document for each of its tokens.
-    bases = tf.gather(tf.cumsum(byte_length(texts), exclusive=True), documents)
+    bases = joined_starts(texts, documents)
     joined = tf.strings.reduce_join(texts)[None]
     return tf.strings.substr(joined, bases + starts, tf.maximum(ends - starts, 0))
 
@@ -92,7 +125,7 @@ def code_points(texts: tf.Tensor, documents: tf.Tensor, offsets: tf.Tensor) -> t
     """Byte offsets as Python counts them."""
     values = tf.io.decode_raw(tf.strings.reduce_join(texts), tf.uint8)
     counts = tf.pad(tf.cumsum(tf.cast((values < 0x80) | (values >= 0xC0), tf.int64)), [[1, 0]])
-    bases = tf.gather(tf.cumsum(byte_length(texts), exclusive=True), documents)
+    bases = joined_starts(texts, documents)
     return tf.gather(counts, bases + offsets) - tf.gather(counts, bases)
 
 
@@ -112,12 +145,9 @@ def _split(texts: tf.Tensor, tokens: Tokens, cuts: tf.Tensor) -> tuple[Tokens, t
 
 
 def _sentence_starts(texts: tf.Tensor, tokens: Tokens, rules: SplittingRules) -> tf.Tensor:
-    def before(values: tf.Tensor, steps: int = 1) -> tf.Tensor:
-        return tf.roll(values, steps, 0)
-
     words, documents, starts, ends = tokens
-    is_first = tf.not_equal(documents, before(documents)) | tf.equal(tf.range(tf.size(words)), 0)
-    gaps = substrings(texts, documents, tf.where(is_first, starts, before(ends)), starts)
+    is_first = tf.not_equal(documents, previous(documents)) | tf.equal(tf.range(tf.size(words)), 0)
+    gaps = substrings(texts, documents, tf.where(is_first, starts, previous(ends)), starts)
     spaced = tf.not_equal(gaps, "")
     is_starter = _is(words, "|".join(map(re.escape, rules.starters)))
     continues = _is(words, f"(?:{rules.continuation}){_ANY}")
@@ -125,9 +155,11 @@ def _sentence_starts(texts: tf.Tensor, tokens: Tokens, rules: SplittingRules) ->
     dotted = _is(words, rf"{_ANY}\.")
     follows_end = tf.zeros_like(spaced)
     for steps in range(rules.max_closers + 1, 0, -1):
-        past_closer = before(~spaced & ~is_first, steps) & follows_end
-        otherwise = tf.where(before(closer, steps), past_closer, before(dotted, steps) & is_starter)
-        follows_end = tf.where(before(terminal, steps), ~continues, otherwise)
+        past_closer = previous(~spaced & ~is_first, steps) & follows_end
+        otherwise = tf.where(
+            previous(closer, steps), past_closer, previous(dotted, steps) & is_starter
+        )
+        follows_end = tf.where(previous(terminal, steps), ~continues, otherwise)
     blank = holds(gaps, rules.blank_line)
     new_line = holds(gaps, "[\r\n]")
     return is_first | blank | (new_line & is_starter) | (spaced & follows_end)

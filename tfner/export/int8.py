@@ -61,48 +61,63 @@ def to_int8_onnx(network: Network, samples: Samples | None = None) -> onnx.Model
     """With no samples, the recurrent layers stay float32."""
     with with_samples(samples):
         model = to_onnx(network)
-    _quantize(model.graph)
+    _multiply_in_bytes(model.graph)
+    _shrink_matrices(model.graph)
     onnx.checker.check_model(model)
     return model
 
 
-def _quantize(graph: onnx.GraphProto) -> None:
-    b = Builder("int8")
-    matrices = {
+def _float_matrices(graph: onnx.GraphProto) -> Arrays:
+    return {
         tensor.name: numpy_helper.to_array(tensor)
         for tensor in graph.initializer
         if tensor.data_type == TensorProto.FLOAT and len(tensor.dims) == 2
     }
-    products = b.nested()
+
+
+def _multiply_in_bytes(graph: onnx.GraphProto) -> None:
+    """Replaces each large product by constant weights, and drops the floats that it read."""
+    b, matrices = Builder("products"), _float_matrices(graph)
     for node in graph.node:
         kernel = matrices.get(node.input[1]) if node.op_type == "MatMul" else None
         if kernel is not None and kernel.size >= _LEAST_PRODUCT:
-            products.name(_by_rows(products, node.input[0], kernel), node.output[0])
+            b.name(_product_by_rows(b, node.input[0], kernel), node.output[0])
         else:
-            products.nodes.append(node)
-    used = {name for node in products.nodes for name in node.input}
-    looked_up = {node.input[0] for node in products.nodes if node.op_type == "Gather"}
+            b.nodes.append(node)
+    unused = matrices.keys() - {name for node in b.nodes for name in node.input}
+    b.constants += (tensor for tensor in graph.initializer if tensor.name not in unused)
+    b.replace_contents(graph)
+
+
+def _product_by_rows(b: Builder, inputs: str, kernel: Array) -> str:
+    """`inputs @ kernel`, with each row of the inputs scaled to fill a byte."""
+    peaks = b.Max(b.ReduceMax(inputs, [-1]), b.Neg(b.ReduceMin(inputs, [-1])), 1e-20)  # [..., 1]
+    step, zero = 1 / 127, np.uint8(128)
+    input_bytes = b.QuantizeLinear(b.Mul(inputs, b.Reciprocal(peaks)), step, zero)
+    scales = column_scales(kernel)  # [output]
+    weight_bytes = round_weights(kernel / scales)
+    # ONNX Runtime fuses these three into one integer product.
+    sums = b.MatMul(
+        b.DequantizeLinear(input_bytes, step, zero),
+        b.DequantizeLinear(weight_bytes, scales, np.zeros(len(scales), np.int8), axis=1),
+    )
+    return b.Mul(sums, peaks)
+
+
+def _shrink_matrices(graph: onnx.GraphProto) -> None:
+    """Stores tables as bytes and other weights in 16 bits. All are float32 at work."""
+    b, matrices = Builder("stored"), _float_matrices(graph)
+    tables = {node.input[0] for node in graph.node if node.op_type == "Gather"}
     for tensor in graph.initializer:
         values = matrices.get(tensor.name)
         if values is None or not _is_weights(values):
             b.constants.append(tensor)
-        elif tensor.name in used:
-            b.name(_stored(b, values, as_bytes=tensor.name in looked_up), tensor.name)
-    b.nodes += products.nodes
-    b.constants += products.constants
+        elif tensor.name in tables:
+            b.name(_table_in_bytes(b, values), tensor.name)
+        else:
+            b.name(b.Cast(values.astype(np.float16), to=TensorProto.FLOAT), tensor.name)
+    b.nodes += graph.node
     b.replace_contents(graph)
-
-
-def _by_rows(b: Builder, inputs: str, kernel: Array) -> str:
-    scales = column_scales(kernel)
-    largest = b.ReduceMax(inputs, [-1]), b.Neg(b.ReduceMin(inputs, [-1]))
-    peaks = b.Max(*largest, np.float32(1e-20))
-    grid = np.float32(1 / 127), np.uint8(128)
-    steps = b.QuantizeLinear(b.Mul(inputs, b.Reciprocal(peaks)), *grid)
-    # ONNX Runtime fuses these three into one integer product.
-    weights = round_weights(kernel / scales), scales, np.zeros(len(scales), np.int8)
-    sums = b.MatMul(b.DequantizeLinear(steps, *grid), b.DequantizeLinear(*weights, axis=1))
-    return b.Mul(sums, peaks)
 
 
 def _is_weights(values: Array) -> bool:
@@ -110,9 +125,6 @@ def _is_weights(values: Array) -> bool:
     return values.size >= _LEAST_STORED and values.min() < 0 and np.abs(values).max() < 1e4
 
 
-def _stored(b: Builder, values: Array, *, as_bytes: bool) -> str:
-    """A matrix that stays float32 at work, but takes less room in the file."""
-    if not as_bytes:
-        return b.Cast(values.astype(np.float16), to=TensorProto.FLOAT)
+def _table_in_bytes(b: Builder, values: Array) -> str:
     scales = np.maximum(np.abs(values).max(axis=1, keepdims=True) / 127, np.float32(1e-30))
     return b.Mul(b.Cast(np.rint(values / scales).astype(np.int8), to=TensorProto.FLOAT), scales)

@@ -25,7 +25,7 @@ def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> 
     for name in model_files(source):
         if name.endswith((".onnx", ".npz")) and not name.endswith(without):
             (target / name).write_bytes(Folder(source).read(name))
-    for path in target.iterdir():
+    for path in list(target.rglob("*")):
         if path.name.endswith(without):
             path.unlink()
     (target / names.RULES).write_text(json.dumps(_rules(resources), indent=1), "utf-8")

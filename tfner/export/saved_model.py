@@ -1,7 +1,8 @@
 """`tfner export --format saved-model`."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,14 @@ from tfner.export.model_export import ModelExport
 from tfner.export.portable import copy_model
 from tfner.export.serving import CharacterServing, TextServing
 from tfner.languages.word_classes import CLASS_PATTERNS
-from tfner.networks.loading import load_networks
+from tfner.networks.loading import load_networks, members
 from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.storage import names
-from tfner.tagging.tagger import Tagger
+from tfner.text.spans import to_characters
 
 _DEFAULT = "serving_default"
+_RULED_OUT = -100.0  # as a bias, in nats
 _NO_TEXT = (
     'A SavedModel for raw text needs tensorflow-text: pip install ".[train]". '
     "It has no build for Windows or Intel Macs; export ONNX there"
@@ -37,46 +39,48 @@ def export_saved_model(source: Path, folder: Path) -> None:
     export = ModelExport.of(resources, networks)
     reads_text = resources.feature in CLASS_PATTERNS
     whole = export.whole()
-    has_parts = len(networks) > 1 or not whole
+    has_parts = len(networks) > 1 or not whole  # then each network has a signature of its own
     if whole and reads_text and not find_spec("tensorflow_text"):
         if not has_parts:
             raise MissingExtraError(_NO_TEXT)
         _log.warning("This export has the networks' own signatures alone. %s", _NO_TEXT)
         whole = None
-    copy_model(source, folder, without=(".onnx", ".npz", *(() if has_parts else names.TABLE)))
+    copy_model(source, folder, without=(".onnx", ".npz", *(names.TABLE if whole else ())))
 
     parts = networks if has_parts else {}
     signatures = {stem: network.inference_function() for stem, network in parts.items()}
+    module = tf.Module()
     if whole:
-        serving = TextServing if reads_text else CharacterServing
-        module = serving(whole, export)
+        module = (TextServing if reads_text else CharacterServing)(whole, export)
         signatures[_DEFAULT] = module.serve
-    else:
-        module = tf.Module()
-        module.weights = [v.value for network in networks.values() for v in network.variables]
-    runs = _save_and_load(folder, module, signatures)
+    module.weights = [v.value for network in networks.values() for v in network.variables]
+    tf.saved_model.save(module, str(folder), signatures)
+
+    loaded = tf.saved_model.load(str(folder))
+    runs = {name: partial(_call, signature) for name, signature in loaded.signatures.items()}
     if has_parts:
         check_runs(resources, networks, runs, int8=False)
     if whole:
-        (_check_text if reads_text else _check_characters)(resources, networks, runs[_DEFAULT])
+        check = _check_text if reads_text else _check_characters
+        check(resources, networks, runs[_DEFAULT])
+        # A model with labels of its own may find nothing in the samples, and so does a dead graph.
+        _rule_out_no_entity(networks["tagger"], zip(module.weights, loaded.weights, strict=True))
+        check(resources, networks, runs[_DEFAULT])
 
 
-def _save_and_load(folder: Path, module: tf.Module, signatures: dict[str, Any]) -> dict[str, Run]:
-    tf.saved_model.save(module, str(folder), signatures)
-    loaded = tf.saved_model.load(str(folder))
+def _call(signature: Any, arrays: Arrays) -> Arrays:
+    inputs = {key: tf.constant(arrays[key]) for key in signature.structured_input_signature[1]}
+    with tf.device("CPU:0"):
+        return {key: value.numpy() for key, value in signature(**inputs).items()}
 
-    def runner(name: str) -> Run:
-        def run(arrays: Arrays) -> Arrays:
-            signature = loaded.signatures[name]
-            inputs = {
-                key: tf.constant(arrays[key]) for key in signature.structured_input_signature[1]
-            }
-            with tf.device("CPU:0"):
-                return {key: value.numpy() for key, value in signature(**inputs).items()}
 
-        return run
-
-    return {name: runner(name) for name in signatures}
+def _rule_out_no_entity(tagger: Network, twins: Iterable[tuple[tf.Variable, tf.Variable]]) -> None:
+    """Changes the weights in memory. `twins` are each one in Keras and in the loaded export."""
+    biases = {id(network.projection.bias.value) for network in members(tagger)}
+    for in_keras, in_export in twins:
+        if id(in_keras) in biases:
+            in_keras[0].assign(_RULED_OUT)
+            in_export[0].assign(_RULED_OUT)
 
 
 def _check_characters(resources: Resources, networks: Mapping[str, Network], serve: Run) -> None:
@@ -88,14 +92,16 @@ def _check_characters(resources: Resources, networks: Mapping[str, Network], ser
 
 
 def _check_text(resources: Resources, networks: Mapping[str, Network], serve: Run) -> None:
-    texts = resources.config.text_rules.sample_texts()
+    language = resources.config.text_rules
+    texts = language.sample_texts()
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
-    runs = {stem: cpu_run(network) for stem, network in networks.items()}
-    tagger = Tagger(resources.config, resources.predictor(runs), 1, None)
+    sentences = [(number, own) for number, text in enumerate(texts) for own in language.read(text)]
+    predictor = resources.predictor({stem: cpu_run(network) for stem, network in networks.items()})
+    found = predictor.predict([own.words for _, own in sentences], [None] * len(sentences))
     expected = {
-        (number, entity.start, entity.end, entity.label.encode())
-        for number, document in enumerate(tagger.pipe(texts))
-        for entity in document.entities
+        (number, start, end, label.encode())
+        for (number, sentence), prediction in zip(sentences, found, strict=True)
+        for start, end, label in to_characters(prediction.spans, sentence.offsets)
     }
     check_entities(expected, actual)

@@ -44,7 +44,6 @@ class Serving(tf.Module):
         self._infer = network.infer
         self._labels = tf.constant(resources.config.labels)
         self._tags = tf.constant(tag_names(resources.config.labels))
-        self.weights = [variable.value for variable in network.variables]
 
 
 class CharacterServing(Serving):

@@ -17,7 +17,7 @@ from tfner.export.serving import hash_table
 from tfner.export.single_file import look_up
 from tfner.export.spellings import with_cased_forms
 from tfner.features.preprocessor import Tokens
-from tfner.networks.layers.onnx_builder import Builder
+from tfner.networks.layers.onnx_builder import END, Builder
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network
 from tfner.storage.names import NODES
@@ -55,7 +55,7 @@ def listed_in_onnx(b: Builder, keys: str, lexicon: Lexicon) -> str:
     following = b.StringConcat(np.array(" ", object), phrases[0])
     padding = b.Expand(np.array(" ", object), b.Shape(b.Slice(following, [0], [1], [1])))
     for _ in range(1, lexicon.longest):
-        following = b.Concat(b.Slice(following, [1], [1 << 31], [1]), padding, axis=1)
+        following = b.Concat(b.Slice(following, [1], [END], [1]), padding, axis=1)
         phrases.append(b.StringConcat(phrases[-1], following))
     return look_up(b, b.Concat(*phrases, axis=2), with_cased_forms(lexicon.bits))
 

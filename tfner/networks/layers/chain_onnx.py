@@ -11,13 +11,12 @@ import numpy as np
 from onnx import TensorProto
 
 from tfner.arrays import Array
-from tfner.networks.layers.onnx_builder import Builder
+from tfner.networks.layers.onnx_builder import END, Builder
 
 _FORBIDDEN = np.float32(-1e9)
 _FLOOR = np.float32(1e-15)  # its square is still a normal float32; subnormal ones are slow
 _CLEAR_OF_FLOOR = np.float32(1e-10)
 _ONE = np.float32(1)
-_END = 1 << 31
 
 
 class Tables(NamedTuple):
@@ -60,7 +59,7 @@ def _messages(crf: Tables, b: Builder, likelihoods: str) -> tuple[str, str]:
     outside = np.eye(len(crf.transitions), dtype=np.float32)[-1]
 
     def flipped(values: str) -> str:
-        return b.Slice(values, [-1], [-_END], [0], [-1])
+        return b.Slice(values, [-1], [-END], [0], [-1])
 
     def advance(body: Builder, state: str, own: str) -> list[str]:  # both [way, batch, tag]
         reached = body.MatMul(state, np.stack([crf.weights, crf.weights.T]))
@@ -110,13 +109,13 @@ def _viterbi(crf: Tables, b: Builder, steps: str) -> str:
 
 def _span_scores(crf: Tables, b: Builder, path: str, marginals: str, beta: str, ahead: str) -> str:
     """A step's marginal, times the chance that its span goes on and ends as the path's does."""
-    tags, next_tags = b.Slice(path, [0], [-1]), b.Slice(path, [1], [_END])
+    tags, next_tags = b.Slice(path, [0], [-1]), b.Slice(path, [1], [END])
     places = b.Unsqueeze(tags, [2])
 
     def on_path(values: str) -> str:
         return b.Squeeze(b.GatherElements(values, places, axis=2), [2])
 
-    carried_on = b.MatMul(b.Slice(ahead, [1], [_END]), (crf.weights * crf.continues).T)
+    carried_on = b.MatMul(b.Slice(ahead, [1], [END]), (crf.weights * crf.continues).T)
     marginal, goes_on = on_path(marginals), b.Div(on_path(carried_on), on_path(beta))
     joined = b.Gather(crf.continues.ravel(), b.Add(b.Mul(tags, len(crf.continues)), next_tags))
     ends = b.Sub(_ONE, joined)

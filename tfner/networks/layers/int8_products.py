@@ -10,8 +10,9 @@ from tfner.networks.layers.onnx_builder import Builder
 # A CPU without VNNI adds the products of two neighbouring weights in 16 bits, and saturates.
 # 255 times this still fits, so such a CPU gives exactly the same sums.
 LARGEST_PAIR = 128
-# Constant inputs that carry a bias, since ONNX's product of bytes takes none.
-BIAS_INPUTS = np.array([255, 0, 255, 0, 255, 0, 1, 0], np.uint8)
+# Constant inputs that carry a bias, since ONNX's product of bytes takes none. Each has a 0 before
+# it, so that it is alone in its pair whether an odd or an even number of inputs comes first.
+BIAS_INPUTS = np.array([0, 255, 0, 255, 0, 255, 0, 1], np.uint8)
 _LARGEST_BIAS = 80_000  # in steps of a weight; safely under what those can carry
 _HEADROOM = 1.2  # over the largest value in the samples
 _DAMPING = 0.03  # how little the samples' correlations are trusted
@@ -57,14 +58,14 @@ class Dense(NamedTuple):
     @classmethod
     def fit(cls, kernel: Array, bias: Array, grid: Grid, samples: Array) -> "Dense":
         """Stands for `x @ kernel + bias`, where x lies on the grid and is like the samples."""
-        kernel = kernel * grid.steps[:, None]
-        scales = np.maximum(column_scales(kernel), np.abs(bias) / _LARGEST_BIAS)
-        centred = samples / grid.steps
-        means = centred.mean(axis=0)
-        weights = round_weights(kernel / scales, centred - means)
+        kernel = kernel * grid.steps[:, None]  # [input, output], for inputs counted in steps
+        scales = np.maximum(column_scales(kernel), np.abs(bias) / _LARGEST_BIAS)  # [output]
+        in_steps = samples / grid.steps  # [sample, input]
+        means = in_steps.mean(axis=0)
+        weights = round_weights(kernel / scales, in_steps - means)
         rounded = weights * scales
-        bias = bias + means @ (kernel - rounded) - grid.zeros @ rounded
-        return cls(weights, scales, bias.astype(np.float32))
+        # The bias takes up the mean error of the rounding, and the inputs' zero points.
+        return cls(weights, scales, bias + means @ (kernel - rounded) - grid.zeros @ rounded)
 
     def to_floats(self, b: Builder, values: str) -> str:
         """Of `[row, channel]` bytes. ONNX Runtime fuses these four into one integer product."""
@@ -77,35 +78,48 @@ class Dense(NamedTuple):
 
     def to_relu_bytes(self, b: Builder, values: str, grid: Grid) -> str:
         """`values` end in BIAS_INPUTS. Saturating at 0 is the ReLU."""
-        wanted, rows = self.bias / self.scales, []
-        for worth in BIAS_INPUTS.tolist():
-            rows.append(np.rint(wanted / max(worth, 1)).clip(-127, 127) * (worth > 0))
-            wanted -= worth * rows[-1]
-        weights = np.concatenate([self.weights, np.array(rows, np.int8)])
+        weights = np.concatenate([self.weights, _bias_rows(self.bias / self.scales)])
         one, zero = np.float32(1), np.uint8(0)
         scales, zeros = self.scales / grid.steps, np.zeros(len(self.scales), np.int8)
         return b.QLinearMatMul(values, one, zero, weights, scales, zeros, one, zero)
 
 
+def _bias_rows(bias: Array) -> Array:
+    """[bias input, output]: weights whose products with BIAS_INPUTS add up to the bias."""
+    rows = np.zeros((len(BIAS_INPUTS), len(bias)), np.int8)
+    for place in np.flatnonzero(BIAS_INPUTS):
+        remaining = bias - BIAS_INPUTS.astype(int) @ rows
+        rows[place] = np.rint(remaining / BIAS_INPUTS[place]).clip(-127, 127)
+    return rows
+
+
 def column_scales(kernel: Array) -> Array:
+    """[output]: the least step at which each weight fits a byte, and no pair is too large."""
     pairs = np.abs(kernel[:-1:2] + kernel[1::2]).max(axis=0, initial=0) / LARGEST_PAIR
     scales = np.maximum(np.abs(kernel).max(axis=0) / 127, pairs)
     return np.asarray(np.maximum(scales, 1e-30), np.float32)
 
 
 def round_weights(kernel: Array, samples: Array | None = None) -> Array:
-    """With samples of the input, later rows make up for each row's error (Frantar et al., 2023)."""
+    """Rounds an [input, output] kernel a row at a time, keeping each pair within LARGEST_PAIR.
+
+    With samples of the input, later rows make up for each row's error (Frantar et al., 2023).
+    """
     kernel = kernel.astype(np.float64)
-    if samples is not None:
-        moments = (samples.T @ samples).astype(np.float64)
-        moments += (_DAMPING * np.diag(moments).mean() + 1e-6) * np.eye(len(moments))
-        spread = np.linalg.cholesky(np.linalg.inv(moments)).T
+    shares = None if samples is None else _error_shares(samples)
     weights = np.zeros(kernel.shape, np.int8)
     for row, wanted in enumerate(kernel):
-        other = np.float64(weights[row - 1]) if row % 2 else 0
-        lowest, highest = (np.clip(n - other, -127, 127) for n in (-LARGEST_PAIR, LARGEST_PAIR))
-        weights[row] = np.rint(wanted).clip(lowest, highest)
-        if samples is not None:
-            error = (wanted - weights[row]) / spread[row, row]
-            kernel[row + 1 :] -= np.outer(spread[row, row + 1 :], error)
+        partner = weights[row - 1].astype(int) if row % 2 else 0
+        in_pair = np.rint(wanted).clip(-LARGEST_PAIR - partner, LARGEST_PAIR - partner)
+        weights[row] = in_pair.clip(-127, 127)
+        if shares is not None:
+            kernel[row + 1 :] -= np.outer(shares[row, row + 1 :], wanted - weights[row])
     return weights
+
+
+def _error_shares(samples: Array) -> Array:
+    """[row, later row]: how much of a row's error each later one takes, by their correlation."""
+    moments = (samples.T @ samples).astype(np.float64)
+    moments += (_DAMPING * np.diag(moments).mean() + 1e-6) * np.eye(len(moments))
+    factor = np.linalg.cholesky(np.linalg.inv(moments)).T
+    return factor / np.diag(factor)[:, None]

@@ -1,12 +1,13 @@
 """Writes ONNX nodes as calls: `b.Relu(b.MatMul(x, kernel))`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+END = 1 << 31  # for Slice: past the end of any axis
 _TYPES = {
     "int64": helper.make_tensor_type_proto(TensorProto.INT64, []),
     "bool": helper.make_tensor_type_proto(TensorProto.BOOL, []),
@@ -48,6 +49,16 @@ class Builder:
         contents = onnx.GraphProto(node=self.nodes, initializer=self.constants)
         del graph.node[:], graph.initializer[:]
         graph.MergeFrom(contents)
+
+    def inline(self, model: onnx.ModelProto, inputs: Mapping[str, str]) -> dict[str, str]:
+        """Runs another model's graph on these values. Gives its outputs, by their names."""
+        prefix = f"{self.fresh()}/"
+        for spec in model.graph.input:
+            self.name(inputs[spec.name], prefix + spec.name)
+        graph = onnx.compose.add_prefix(model, prefix).graph
+        self.nodes += graph.node
+        self.constants += graph.initializer
+        return {spec.name: prefix + spec.name for spec in model.graph.output}
 
     def shared(self, weight: Any) -> str:
         """A constant that is stored once, however often it is asked for."""
@@ -108,5 +119,8 @@ class Builder:
         return helper.make_graph(self.nodes, self._prefix, specs[0], specs[1], self.constants)
 
     def _constant(self, value: Any) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value), self.fresh()))
+        array = np.asarray(value)
+        if array.dtype == np.float64:  # no graph has doubles, but NumPy 1 makes them of float32
+            array = array.astype(np.float32)
+        self.constants.append(numpy_helper.from_array(array, self.fresh()))
         return self.constants[-1].name

@@ -2,29 +2,28 @@
 
 import numpy as np
 import pytest
-from helpers import ENGLISH, named
+from helpers import ENGLISH
 
-import tfner
 from tfner.export.small_table import with_small_table
-from tfner.resources import Resources
+from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import resolve
 
 
 @pytest.mark.parametrize("name", ENGLISH)
-def test_common_and_learnt_words_stay_as_they_were(zoo, name):
+def test_common_and_learnt_words_stay_as_they_were(name):
     whole = Resources.read(resolve(name))
-    text = "The president of China was in New York on Monday."
-    with with_small_table(resolve(name), 3000) as folder:
-        small = Resources.read(folder)
-        assert tfner.load(folder)(text) == zoo(name)(text) and named(zoo(name)(text))
+    small, runs = with_small_table(whole, 3000), onnx_runs(resolve(name), whole.config)
+    tokens = "The president of China was in New York on Monday .".split()
+    wanted, found = (own.predictor(runs).predict([tokens], [None]) for own in (whole, small))
+    assert found == wanted and wanted[0].spans
     assert len(small.table.words) == 1 + whole.config.new_words + 3000
     assert np.array_equal(small.table.values, whole.table.values[: len(small.table.words)])
     assert not small.config.results and "3,000 commonest" in small.config.description
 
 
 def test_a_table_that_is_small_enough_is_left_alone():
-    with with_small_table(resolve("twinet-chinese"), 20_000) as folder:
-        assert folder == resolve("twinet-chinese")
+    whole = Resources.read(resolve("twinet-chinese"))
+    assert with_small_table(whole, 20_000) is whole
 
 
 def test_no_words_is_refused(cli, tmp_path):

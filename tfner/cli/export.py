@@ -1,11 +1,11 @@
 """Write a self-contained ONNX or SavedModel folder."""
 
 import argparse
-from contextlib import nullcontext
 from pathlib import Path
 
 from tfner.cli.options import MODEL_HELP, add_overwrite
 from tfner.errors import TfnerError, require_train_extra
+from tfner.export.portable import read_portable
 from tfner.export.small_table import with_small_table
 from tfner.storage.saving import drafting_copy
 from tfner.storage.zoo import resolve
@@ -28,18 +28,19 @@ def run(options: argparse.Namespace) -> None:
     if (words := options.max_words) is not None and words < 1:
         raise TfnerError(f"--max-words must be 1 or more, not {words}")
     model = resolve(options.model)
-    with (
-        drafting_copy(model, options.folder, overwrite=options.overwrite) as draft,
-        with_small_table(model, words) if words else nullcontext(model) as source,
-    ):
+    with drafting_copy(model, options.folder, overwrite=options.overwrite) as draft:
+        resources = with_small_table(read_portable(model), words) if words else read_portable(model)
         require_train_extra("Exporting")
+        from tfner.networks.loading import load_networks
+
+        networks = load_networks(model, resources.config)
         if options.format == "onnx":
             from tfner.export.onnx_folder import export_onnx
 
             name = options.folder.resolve().name
-            export_onnx(source, draft, name, int8=options.precision == "int8")
+            export_onnx(draft, resources, networks, name, int8=options.precision == "int8")
         else:
             from tfner.export.saved_model import export_saved_model
 
-            export_saved_model(source, draft)
+            export_saved_model(draft, resources, networks)
     print(f"Wrote {options.folder}, and checked it against Keras")

@@ -13,9 +13,8 @@ from tfner.export.int8 import calibrate, to_int8_onnx
 from tfner.export.model_export import ModelExport
 from tfner.export.model_folder import write_weights
 from tfner.export.onnx_graphs import to_onnx
-from tfner.export.portable import copy_model
+from tfner.export.portable import write_portable
 from tfner.export.single_file import with_tables
-from tfner.networks.loading import load_networks
 from tfner.networks.network import Network
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources
@@ -60,15 +59,15 @@ def _write_graphs(
     return convert
 
 
-def export_onnx(source: Path, folder: Path, name: str, *, int8: bool) -> None:
+def export_onnx(
+    folder: Path, resources: Resources, networks: Mapping[str, Network], name: str, *, int8: bool
+) -> None:
     """Fills an empty folder."""
-    resources = Resources.read(source)
-    networks = load_networks(source, resources.config)
-    config = copy_model(source, folder, without=(".onnx", ".npz"))
+    write_portable(resources, folder)
     if not int8:
-        write_weights(folder, networks)  # the source's own may refer to its graph
+        write_weights(folder, networks)
     convert = write_graphs(folder, resources, networks, int8=int8)
-    write_card(folder, config, name)
+    write_card(folder, resources.config, name)
     export = ModelExport.of(resources, networks)
     if whole := export.whole():
         single = with_tables(convert(whole), export).SerializeToString()

@@ -15,21 +15,28 @@ from tfner.storage.folder import Folder, model_files
 from tfner.storage.presets import preset_at
 
 
-def copy_model(source: Path, target: Path, *, without: tuple[str, ...] = ()) -> ModelConfig[Any]:
-    """Fills an empty folder. `without` lists the endings of files to leave behind."""
+def read_portable(source: Path) -> Resources:
+    """With a word table of its own, and without the names of its owner's files."""
     resources = Resources.read(source).unshared()
-    if not preset_at(source):
-        resources = replace(resources, config=without_file_names(resources.config))
-    config = resources.config
+    if preset_at(source):
+        return resources
+    return replace(resources, config=without_file_names(resources.config))
+
+
+def write_portable(resources: Resources, target: Path) -> None:
+    """All but the networks."""
     resources.write(target)
-    for name in model_files(source):
-        if name.endswith((".onnx", ".npz")) and not name.endswith(without):
-            (target / name).write_bytes(Folder(source).read(name))
-    for path in list(target.rglob("*")):
-        if path.name.endswith(without):
-            path.unlink()
     (target / names.RULES).write_text(json.dumps(_rules(resources), indent=1), "utf-8")
-    return config
+
+
+def copy_model(source: Path, target: Path) -> ModelConfig[Any]:
+    """Fills an empty folder, with the networks' files as they are."""
+    resources = read_portable(source)
+    write_portable(resources, target)
+    for name in model_files(source):
+        if name.endswith((".onnx", ".npz")):
+            (target / name).write_bytes(Folder(source).read(name))
+    return resources.config
 
 
 def _rules(resources: Resources) -> dict[str, object]:

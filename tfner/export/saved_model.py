@@ -14,10 +14,10 @@ from tfner.arrays import Arrays, Run
 from tfner.errors import MissingExtraError
 from tfner.export.checking import check_entities, check_runs, check_token_run, cpu_run
 from tfner.export.model_export import ModelExport
-from tfner.export.portable import copy_model
+from tfner.export.portable import write_portable
 from tfner.export.serving import CharacterServing, TextServing
 from tfner.languages.word_classes import CLASS_PATTERNS
-from tfner.networks.loading import load_networks, members
+from tfner.networks.loading import members
 from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.storage import names
@@ -32,10 +32,8 @@ _NO_TEXT = (
 _log = logging.getLogger(__name__)
 
 
-def export_saved_model(source: Path, folder: Path) -> None:
-    """Fills an empty folder."""
-    resources = Resources.read(source)
-    networks = load_networks(source, resources.config)
+def export_saved_model(folder: Path, resources: Resources, networks: Mapping[str, Network]) -> None:
+    """Fills an empty folder. The networks are of no use afterwards, since the check alters them."""
     export = ModelExport.of(resources, networks)
     reads_text = resources.feature in CLASS_PATTERNS
     whole = export.whole()
@@ -45,7 +43,10 @@ def export_saved_model(source: Path, folder: Path) -> None:
             raise MissingExtraError(_NO_TEXT)
         _log.warning("This export has the networks' own signatures alone. %s", _NO_TEXT)
         whole = None
-    copy_model(source, folder, without=(".onnx", ".npz", *(names.TABLE if whole else ())))
+    write_portable(resources, folder)
+    if whole:  # its variables hold the word tables
+        for path in [path for name in names.TABLE for path in folder.rglob(name)]:
+            path.unlink()
 
     parts = networks if has_parts else {}
     signatures = {stem: network.inference_function() for stem, network in parts.items()}

@@ -3,16 +3,11 @@
 Threads would not do: most of reading, and half of tagging, holds Python's lock.
 """
 
-import multiprocessing
 import os
-import signal
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
-from threading import Thread
 from typing import TypeAlias
 
 from tfner.documents.reading import read_file
@@ -29,7 +24,6 @@ _LEAST_ITEM_SIZE = 1 << 14  # so that a task has at most 32
 _FEWEST_TASKS = 4  # less work is done before the processes would have started
 # A task's results are held whole. So a larger file, such as a mailbox, is shared out text by text.
 _LARGE_FILE = 16 << 20
-_CRASH = "reading it crashed, or took more memory than there is"
 
 
 def tag_here(tagger: Tagger, results: Iterable[Text | Problem]) -> Iterator[Outcome]:
@@ -57,57 +51,17 @@ def is_worth_processes(files: Sequence[str | Problem]) -> bool:
 def tag_in_processes(
     tagger: Tagger, files: Iterable[str | Problem], options: Options, processes: int
 ) -> Iterator[Outcome]:
-    """In the order of `files`. Only a few tasks run ahead, so memory does not grow."""
-    pool = _Pool(tagger, options, processes)
-    running: deque[tuple[list[_Item], Future[list[Outcome]]]] = deque()
-    try:
-        for task in _tasks(files, options):
-            running.append((task, pool.submit(task)))
-            if len(running) > 3 * processes:
-                yield from pool.result(*running.popleft())
-        while running:
-            yield from pool.result(*running.popleft())
-    finally:
-        pool.close()
+    """In the order of `files`."""
+    from tfner.cli.processes import run_tasks  # multiprocessing would slow a cold start
+
+    return run_tasks(partial(_run, tagger, options), _tasks(files, options), processes, _crashed)
 
 
-class _Pool:
-    """It outlives the crash of a library on a bad file, which then costs only that file."""
-
-    def __init__(self, tagger: Tagger, options: Options, processes: int) -> None:
-        self._run = partial(_run, tagger, options)
-        context = multiprocessing.get_context("spawn")  # ONNX Runtime does not survive a fork
-        self._start = partial(ProcessPoolExecutor, processes, context, _prepare_worker)
-        self._executor = self._start()
-
-    def submit(self, task: list[_Item]) -> Future[list[Outcome]]:
-        try:
-            return self._executor.submit(self._run, task)
-        except BrokenProcessPool:
-            self._executor = self._start()
-            return self._executor.submit(self._run, task)
-
-    def result(self, task: list[_Item], future: Future[list[Outcome]]) -> Iterator[Outcome]:
-        try:
-            yield from future.result()
-        except BrokenProcessPool:  # any task that was running may be to blame
-            yield from self._one_by_one(deque(task))
-
-    def _one_by_one(self, items: deque[_Item]) -> Iterator[Outcome]:
-        while items:
-            with self._start() as alone:
-                try:
-                    while items:
-                        yield from alone.submit(self._run, [items[0]]).result()
-                        items.popleft()
-                except BrokenProcessPool:
-                    item = items.popleft()
-                    if isinstance(item, Text):
-                        item = Problem.of(item.file, item.id, _CRASH)
-                    yield Problem.of(item, item, _CRASH) if isinstance(item, str) else item
-
-    def close(self) -> None:
-        self._executor.shutdown(cancel_futures=True)
+def _crashed(item: _Item) -> Outcome:
+    if isinstance(item, Problem):
+        return item
+    file, name = (item.file, item.id) if isinstance(item, Text) else (item, item)
+    return Problem.of(file, name, "reading it crashed, or took more memory than there is")
 
 
 def _size(item: _Item) -> int:
@@ -140,15 +94,3 @@ def _read(items: Iterable[_Item], options: Options) -> Iterator[Text | Problem]:
 
 def _run(tagger: Tagger, options: Options, task: list[_Item]) -> list[Outcome]:
     return list(tag_here(tagger, _read(task, options)))
-
-
-def _prepare_worker() -> None:
-    """Ctrl-C is for the main process to handle. If that is killed, its workers end too."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=end_with_parent, daemon=True).start()

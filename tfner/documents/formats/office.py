@@ -59,7 +59,11 @@ class _Document(msgspec.Struct):
 
 def read(data: bytes, format: Format) -> Iterator[Part]:
     if format.startswith("xls"):
-        yield from sheets.read(data)
+        try:
+            yield from sheets.read(data)
+        except Unreadable:
+            _open(data, format)  # calamine takes an .xls with a password for a damaged one
+            raise
         yield from _around_cells(_open(data, format)[0])
         return
     document, has_pictures = _open(data, format)

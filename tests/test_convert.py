@@ -1,5 +1,6 @@
 """Whatever `convert` writes reads back the same, and no source is harmed."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -104,27 +105,51 @@ def test_a_plain_corpus_reads_back(tmp_path_factory, ending, data):
     )
 
 
+# What a token, a label or a genre must hold for a format to refuse it. JSON refuses only trees.
+EXCUSES = {
+    ".jsonl": r"\s|[()]",
+    ".conll": r'[\s"\0\u200b\ufeff]|-DOCSTART-',
+    ".gold_conll": r'[\s\0\u200b\ufeff#()\[{"*/]|-NONE-|NOPARSE',
+    ".mrg": r"[\s()]|-NONE-",
+}
+
+
 @pytest.mark.parametrize("ending", ENDINGS)
 @given(data=st.data())
-def test_any_corpus_reads_back_or_is_not_written(tmp_path_factory, ending, data):
-    check(data.draw(corpora(ANY, ending)), tmp_path_factory.getbasetemp() / f"b{ending}")
-
-
-def check(corpus, path):
+def test_any_corpus_reads_back_or_is_refused_with_cause(tmp_path_factory, ending, data):
+    corpus, path = data.draw(corpora(ANY, ending)), tmp_path_factory.getbasetemp() / f"b{ending}"
     path.unlink(missing_ok=True)
     try:
         assert_reads_back(corpus, path)
     except TfnerError as error:
         assert not path.exists(), error
-        assert str(error).startswith("Sentence ")
+        refused = corpus[int(re.match(r"Sentence (\d+): ", str(error))[1]) - 1]
+        assert refused.tree or ending != ".jsonl", error
+        parts = [*(refused.tokens or [refused.text]), refused.genre]
+        parts += [span.label for span in refused.spans]
+        parts += [node.label() for node in refused.tree.subtrees()] if refused.tree else []
+        assert any(re.search(EXCUSES[ending], part) for part in parts), error
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("first", ["{}", "\0", "a\u200b", "\ufeff", "(", "#", "token"])
-@pytest.mark.parametrize("label", ["NP", "N*"])
-def test_known_awkward_sentences(tmp_path, ending, first, label):
-    tree = Tree("TOP", [Tree(label, [Tree("NN", [first]), Tree(label, ["b"])])])
-    check([Sentence.from_tokens([first, "b"], [Span(0, 1, "X")], tree)], tmp_path / f"a{ending}")
+def test_known_awkward_sentences(tmp_path, ending, first):
+    tree = Tree(
+        "TOP", [Tree("NP", [Tree("NN", [BRACKET_ESCAPES.get(first, first)]), Tree("NN", ["b"])])]
+    )
+    sentence = Sentence.from_tokens([first, "b"], [Span(0, 1, "X")], tree)
+    assert_reads_back([sentence], tmp_path / f"a{ending}")
+
+
+@pytest.mark.parametrize(
+    ("ending", "token", "label"),
+    [(".conll", "a\tb", "NP"), (".gold_conll", "a", "N*"), (".mrg", "\xa0", "NP")],
+)
+def test_what_a_format_cannot_hold_is_refused(tmp_path, ending, token, label):
+    tree = Tree("TOP", [Tree(label, [Tree("NN", [token])])])
+    with pytest.raises(TfnerError, match="^Sentence 1: "):
+        write_corpus([Sentence.from_tokens([token], [], tree)], tmp_path / f"a{ending}")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_long_document_is_cut_into_sentences_for_columns(tmp_path):

@@ -109,8 +109,11 @@ def test_schemes(tags, wanted):
         ("(S (NP (NN a)))\n(S (NP (NN b))\n", "data.txt:2: "),
         ("#begin document\nd 0 0 a NN (TOP*) - - - - (X* -\n", "data.txt:2: .*never closes"),
         ("Go\tO\n#Tokyo\tLOC\nnow\tO\n", "data.txt:2: 'LOC'"),
-        ('{"text": "a", "tokens": ["a"], "ner_tags": [null]}', ":1: tags must be"),
-        ('{"text": "ab", "spans": [{"start": 1, "end": 2, "label": "X", "text": "a"}]}', "UTF-16"),
+        ('{"text": "a", "tokens": ["a"], "ner_tags": [null]}', ":1: .*must be a list"),
+        (
+            '{"text": "ab", "spans": [{"start": 1, "end": 2, "label": "X", "text": "a"}]}',
+            "--offsets",
+        ),
         ("\n\n", "no sentences"),
     ],
 )

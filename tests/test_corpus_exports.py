@@ -62,15 +62,21 @@ def test_shapes_of_one_record(read, record, indent):
         ({"text": TEXT, "mentions": SPANS}, '"mentions" seems to hold entities'),
         ({"text": TEXT, "spans": [], "gold": objects(SPANS)}, '"gold" seems to hold entities'),
         ({"text": "陈静来了", "spans": objects([[0, 1, "X"]], word="陈静")}, "inclusive"),
-        ({"text": TEXT, "spans": [[3, 3, "LOC"]]}, "is empty. Count characters, not tokens"),
+        ({"text": TEXT, "spans": [[3, 3, "LOC"]]}, "is empty .*--offsets"),
         ({"text": TEXT, "bio": TAGS}, '"bio" seems to hold entities'),
         ({"text": TEXT, "ner_tags": TAGS[:2]}, "4 tokens but 2 tags"),
-        ({"text": TEXT, "tokens": WORDS, "spans": [[0, 2, "PER"], [3, 4, "LOC"]]}, "like tokens'"),
-        ({"text": TEXT, "spans": [[0, 10, "PER"], [16, 20, "LOC"]]}, "ends look inclusive"),
-        ({"text": "Él vio Quito y Lima hoy", "spans": [[8, 13, "A"], [16, 20, "A"]]}, "cut words"),
+        (
+            {"text": TEXT, "tokens": WORDS, "spans": [[0, 2, "PER"], [3, 4, "LOC"]]},
+            "--offsets tokens",
+        ),
+        ({"text": TEXT, "spans": [[0, 10, "PER"], [16, 20, "LOC"]]}, "--offsets inclusive"),
+        (
+            {"text": "Él vio Quito y Lima hoy", "spans": [[8, 13, "A"], [16, 20, "A"]]},
+            "--offsets bytes",
+        ),
         (
             {"text": "😀😀😀 ab cd ef", "label": [[7, 9, "X"]]},
-            "'cd' in code points, .* 'ab' in UTF-16",
+            "'cd' in characters, .* 'ab' in UTF-16",
         ),
         (task(annotation(), annotation([])), "task 7 has 2 annotations that disagree"),
     ],
@@ -129,6 +135,7 @@ def test_spacy_documents(tmp_path, read):
     spacy = pytest.importorskip("spacy")
     nlp = spacy.blank("en")
     documents = [nlp(TEXT), nlp("No  one")]
+    documents[1].ents = []
     documents[0].ents = [documents[0].char_span(*span) for span in SPANS]
     assert read(json_lines(*(document.to_json() for document in documents))) == [WANTED, "No  one"]
     spacy.tokens.DocBin(docs=documents).to_disk(tmp_path / "a.spacy")
@@ -164,17 +171,18 @@ def test_damaged_binary_files(read, name, library):
 
 
 def test_records_that_straddle_the_buffer(read, monkeypatch):
-    monkeypatch.setattr("tfner.corpus.source._HEAD_CHARACTERS", 30)
+    monkeypatch.setattr("tfner.corpus.source.HEAD_CHARACTERS", 30)
     record = {"text": "🎉é", "spans": [], "seen": False, "weight": -1.5e-3}
     for size in range(1, 25):
-        monkeypatch.setattr(json_values, "_CHUNK_CHARACTERS", size)
+        monkeypatch.setattr(json_values, "HEAD_CHARACTERS", size)
         assert read(json.dumps([record] * 6, indent=1)) == ["🎉é"] * 6
 
 
 def test_a_record_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("tfner.corpus.source.HEAD_CHARACTERS", 30)
     monkeypatch.setattr(json_values, "MAX_DOCUMENT_CHARACTERS", 1000)
     with pytest.raises(TfnerError, match=":2: .*over the limit of 1,000"):
-        read(json_lines([TEXT, {}], ["x" * 2000, {}]))
+        read(json_lines([TEXT, {}]) + json.dumps([TEXT, {"more": [1] * 2000}], indent=1))
 
 
 @pytest.mark.parametrize("given", ["", "A.ANN", "A.TXT"])
@@ -184,13 +192,16 @@ def test_brat_endings_in_capitals(tmp_path, given):
     assert list(map(marked, read_corpus(tmp_path / given))) == [WANTED]
 
 
-def test_label_studio_tasks_without_regions_have_their_text_in_the_same_field(read, notices):
+def test_label_studio_tasks_without_regions_have_their_text_in_the_same_field(read):
     def with_title(body, regions, title):
         return {"data": {"title": title, "body": body}, "annotations": [annotation(regions)]}
 
-    tasks = [("No one came", [], "Few"), (TEXT, REGIONS, "Won"), ("Rain", [], "A long title")]
-    assert read(json.dumps([with_title(*t) for t in tasks])) == ["No one came", WANTED, "Rain"]
-    assert len(notices) == 1 and "longest field is read: body (1 in all)" in notices[0]
+    tasks = [(TEXT, REGIONS, "Won"), ("Rain", [], "A long title")]
+    assert read(json.dumps([with_title(*t) for t in tasks])) == [WANTED, "Rain"]
+    unclear = json.dumps([with_title(*t) for t in tasks[::-1]])
+    assert read(unclear, columns="text=body") == ["Rain", WANTED]
+    with pytest.raises(TfnerError, match="--columns text="):
+        read(unclear)
 
 
 def test_label_studio_regions_of_another_kind_are_not_dropped(read):
@@ -211,9 +222,13 @@ def test_records_inside_one_object(read):
     assert read(json.dumps({"data": [{"tokens": WORDS, "ner_tags": TAGS}] * 2})) == [WANTED] * 2
 
 
-def test_offsets_that_count_a_windows_line_end_once(read):
-    with pytest.raises(TfnerError, match="counted once"):
-        read(json_lines({"text": f"A\r\nB\r\n{TEXT}", "label": [[4, 15, "PER"], [20, 25, "LOC"]]}))
+def test_spans_that_mostly_cut_words_for_no_known_reason_need_a_flag(read):
+    records = json_lines(
+        *[{"text": f"A\r\nB\r\n{TEXT}", "label": [[4, 15, "PER"], [20, 25, "LOC"]]}] * 3
+    )
+    with pytest.raises(TfnerError, match="cut words.*--offsets"):
+        read(records)
+    assert len(read(records, offsets="characters")) == 3
 
 
 CLASSES = {"names": ["O", "PER", "LOC"], "_type": "ClassLabel"}
@@ -243,3 +258,116 @@ def test_shapes_of_hugging_face_tables(tmp_path, row, features):
     table = pyarrow.Table.from_pylist([row], metadata=metadata)
     pytest.importorskip("pyarrow.parquet").write_table(table, tmp_path / "a.parquet")
     assert list(map(marked, read_corpus(tmp_path / "a.parquet"))) == [WANTED]
+
+
+GUESS = objects([[0, 4, "ORG"]])
+DOCCANO = {"id": 3, "text": TEXT, "Comments": []}
+JSON_MIN = {"id": 3, "text": TEXT, "annotation_id": 1, "lead_time": 1.0}
+PRODIGY = {"text": TEXT, "_input_hash": 5, "answer": "accept"}
+
+
+@pytest.mark.parametrize(
+    ("record", "wanted"),
+    [
+        (DOCCANO | {"entities": GUESS, "label": SPANS}, WANTED),
+        (DOCCANO | {"spans": GUESS, "label": []}, TEXT),
+        (DOCCANO | {"label": [[0, 4, "ORG"]], "entities": objects(SPANS), "relations": []}, WANTED),
+        (JSON_MIN | {"spans": GUESS, "label": REGIONS}, WANTED),
+        (JSON_MIN | {"entities": GUESS}, TEXT),
+        (PRODIGY | {"entities": GUESS, "spans": objects(SPANS)}, WANTED),
+    ],
+)
+def test_corrections_win_over_the_spans_that_were_imported(read, record, wanted):
+    assert read(json_lines(record)) == [wanted]
+
+
+@pytest.mark.parametrize(("label", "wanted"), [(SPANS, WANTED), ([], TEXT)])
+def test_two_keys_that_disagree_are_both_named(read, label, wanted):
+    record = json_lines({"text": TEXT, "entities": GUESS, "label": label})
+    assert read(record, columns="spans=label") == [wanted]
+    with pytest.raises(TfnerError, match='"entities" and "label".*--columns spans=label'):
+        read(record)
+
+
+def test_the_files_of_doccanos_members_make_one_corpus(tmp_path):
+    for member, label in {"boss": [], "ines": SPANS, "omar": SPANS}.items():
+        write(tmp_path / f"{member}.jsonl", json_lines(DOCCANO | {"label": label}))
+    assert list(map(marked, read_corpus(tmp_path))) == [WANTED]
+    write(tmp_path / "omar.jsonl", json_lines(DOCCANO | {"label": SPANS[:1]}))
+    with pytest.raises(TfnerError, match="omar.jsonl:1: .*ines.jsonl:1"):
+        read_corpus(tmp_path)
+
+
+def test_prodigys_answers_about_single_spans_are_joined(read):
+    answers = [PRODIGY | {"_view_id": "ner", "spans": objects([span])} for span in SPANS]
+    assert read(json_lines(*answers, PRODIGY | {"spans": GUESS, "answer": "reject"})) == [WANTED]
+    with pytest.raises(TfnerError, match="other entities at .*:1"):
+        read(json_lines(*answers, PRODIGY | {"spans": GUESS}))
+
+
+def test_spacy_documents_with_unknown_tokens_are_skipped(tmp_path, notices):
+    spacy = pytest.importorskip("spacy")
+    documents = list(spacy.blank("en").pipe([TEXT] * 2))
+    for document, default in zip(documents, ["missing", "outside"], strict=True):
+        document.set_ents([document.char_span(*span) for span in SPANS], default=default)
+    spacy.tokens.DocBin(docs=documents).to_disk(tmp_path / "a.spacy")
+    assert list(map(marked, read_corpus(tmp_path / "a.spacy"))) == [WANTED]
+    assert "a.spacy:1: skipped" in notices[0]
+
+
+def test_one_file_has_one_way_of_counting(read):
+    either = ["🎉 陈静来了", {"entities": [[3, 5, "PER"]]}]
+    units = ["🎉 Ines won", {"entities": [[3, 7, "PER"]]}]
+    characters = ["🎉 Ines won", {"entities": [[2, 6, "PER"]]}]
+    assert read(json_lines(either, units)) == ["🎉 [陈静|PER]来了", "🎉 [Ines|PER] won"]
+    assert read(json_lines(characters, either))[1] == "🎉 陈[静来|PER]了"
+    with pytest.raises(TfnerError, match=":2: .*--offsets"):
+        read(json_lines(units, characters))
+
+
+@pytest.mark.parametrize(
+    ("offsets", "start", "end"),
+    [
+        ("characters", 6, 11),
+        ("utf-16", 7, 12),
+        ("bytes", 10, 15),
+        ("inclusive", 6, 10),
+        ("from-1", 7, 12),
+        ("from-1-inclusive", 7, 11),
+        ("tokens", 2, 3),
+    ],
+)
+def test_a_flag_says_what_offsets_count(read, offsets, start, end):
+    record = {"Body": "Olé 🎉 Quito won", "gold": [[start, end, "LOC"]]}
+    found = read(json_lines(record), offsets=offsets, columns="text=Body,spans=gold")
+    assert found == ["Olé 🎉 [Quito|LOC] won"]
+
+
+def test_of_nested_entities_the_outer_one_is_kept(tmp_path, notices):
+    write(tmp_path / "a.txt", "Quito Zoo opened")
+    path = write(tmp_path / "a.ann", "T1\tLOC 0 5\tQuito\nT2\tORG 0 9\tQuito Zoo\n")
+    assert list(map(marked, read_corpus(path))) == ["[Quito Zoo|ORG] opened"]
+    assert "a.ann:1: skipped an entity that lies inside another" in notices[0]
+
+
+def test_gliner_counts_tokens_up_to_the_last(read):
+    record = {"tokenized_text": WORDS, "ner": [[0, 1, "PER"], [3, 3, "LOC"]]}
+    assert read(json.dumps([record])) == [WANTED]
+
+
+def test_webanno(read):
+    text = (
+        "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.POS|value\n#T_SP=webanno.custom.Names|kind\n\n\n"
+        "#Text=Hi\n1-1\t0-2\tHi\tUH\t_\t\n\n"
+        "#Text=🎉 Quito Zoo ex-Lima\n"
+        "2-1\t3-5\t🎉\t_\t_\t\n"
+        "2-2\t6-11\tQuito\tNN\tBIG\\_ORG[1]|LOC[2]\t\n"
+        "2-3\t12-15\tZoo\tNN\tBIG\\_ORG[1]\t\n"
+        "2-4\t16-23\tex-Lima\tNN\t_\t\n"
+        "2-4.1\t19-23\tLima\t_\tLOC\t\n"
+    )
+    wanted = ["Hi", "🎉 [Quito Zoo|BIG_ORG] ex-[Lima|LOC]"]
+    assert read(text, columns="tag=Names.kind") == wanted
+    assert read(text.replace("Names|kind", "NamedEntity|value")) == wanted
+    with pytest.raises(TfnerError, match="--columns tag=NAME.*names.kind"):
+        read(text)

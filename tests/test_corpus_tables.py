@@ -5,7 +5,8 @@ from helpers import write
 
 from tfner import TfnerError
 from tfner.corpus.formats import recognize
-from tfner.corpus.source import Source
+from tfner.corpus.options import ReadOptions
+from tfner.corpus.source import Notices, Source
 
 TWO = ["[Ines Duarte|PER] won", "[Quito|LOC] slept"]
 CONLLU = (
@@ -26,19 +27,19 @@ CONLLU = (
         ("a", "{} O\n", "columns"),
         ("a", "tag\tO\n[1]\tO\n", "columns"),
         ("a.json", "[\tO\n", "columns"),
-        ("a", "text,tags\nInes won,B-PER O\n", "sentence_rows"),
+        ("a", "text,tags\nInes won,B-PER O\n", "columns"),
         ("a", CONLLU.format("NE"), "conllu"),
         ("a", "d 0 0 Ines NNP (TOP*) - - - - (PER) -\n", "conll2012"),
         ("a", "(S (NNP Ines))\n", "treebank"),
-        ("a", '\n[\n  ["Ines", {"entities": []}]]', "json_values"),
+        ("a", '\n[\n  ["Ines", {"entities": []}]]', "json"),
         ("a.ann", "T1\tPER 0 4\tInes\n", "brat"),
-        ("a.spacy", "", "docbin"),
-        ("a.parquet", "", "arrow"),
+        ("a.spacy", "", "spacy"),
+        ("a.parquet", "", "parquet"),
     ],
 )
 def test_recognizing_a_format(tmp_path, name, text, module):
-    with Source(write(tmp_path / name, text)) as source:
-        assert recognize(source).__name__ == f"tfner.corpus.formats.{module}"
+    with Source(write(tmp_path / name, text), ReadOptions(), Notices()) as source:
+        assert recognize(source) == module
 
 
 ROWS = [("Ines", "B-PER"), ("Duarte", "I-PER"), ("won", "O"), ("Quito", "B-LOC"), ("slept", "O")]
@@ -69,8 +70,6 @@ def table(row, header="", between=""):
         table("{n},1,{word},{tag}", "post_id,sentence_id,word,tag\n"),
         table("1,Part {n},{word},{tag}", "sentence_id,story,word,tag\n"),
         table("{tag}\t{word}\tstory.txt", between="\n"),
-        "Export\nMISC\tTOKEN\tNE-COARSE-LIT\n_\tInes\tB-PER\n_\tDuarte\tI-PER\n"
-        "EndOfSentence\twon\tO\n_\tQuito\tB-LOC\n_\tslept\tO\n",
         table("{text},{word},{tag}", "text,token,tag\n"),
         table("{word},{tag},{text}", "word,label,sentence\n"),
         table("{n},1,{word},{tag}", "doc_id,sent_id,token,tag\n"),
@@ -81,8 +80,6 @@ def table(row, header="", between=""):
         "Sentence: 2,Quito,B-LOC\n,slept,O\n",
         "Ines\tB-PER\n\tI-PER\nDuarte\tI-PER\nwon\tO\n\tO\n\nQuito\tB-LOC\nslept\tO\n",
         "Ines B-PER\nDuarte I-PER\nwon O\n  O\n\nQuito B-LOC\nslept O\n",
-        "TOKEN\tNE-COARSE-LIT\tNE-FINE\tMISC\n# doc = 1\nInes\tB-PER\t_\t\nDuarte\tI-PER\t_\t\n"
-        "won\tO\t_\tEndOfSentence\nQuito\tB-LOC\t_\t\nslept\tO\t_\tEndOfSentence\n",
         "text,labels\nInes Duarte won,B-PER I-PER O\nQuito slept,B-LOC O\n",
         "Ines Duarte won\tB-PER I-PER O\nQuito slept\tB-LOC O\n",
         'id,sentence,word_labels\n1,Ines Duarte won,"B-PER,I-PER,O"\n2,Quito slept,"B-LOC,O"\n',
@@ -145,12 +142,12 @@ def test_conll_u(read, key):
         ("Ines B-PER\nDuarte I-per\n", ":2: .*'per' .* 'PER', at .*:1"),
         ("Quito B-Loc\n\nwon O\nOslo B-LOC\n", ":4: .*'LOC' .* 'Loc'"),
         ("at O\nRiver B-LOC\nBank E-ORG\n", ":3: E-ORG .* B-LOC"),
-        ("text,tags\nInes won,B-PER O\nQuito slept well,B-LOC O\n", ":3: 3 words but 2 tags"),
+        ("text,tags\nInes won,B-PER O\nQuito slept well,B-LOC O\n", ":3: 3 tokens but 2 tags"),
         ("Ines\tO\n\tB-PER\n", ":2: an entity with no token"),
         (CONLLU.format("Entity"), "CoNLL-U with no entities"),
-        ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":2: .*no entities, but another has 'B-PER'"),
-        (table("story_{n}.txt {tag}", between="\n"), ":1: .*repeat an id, such as 'story_1.txt'"),
-        (table("{n},{tag}", "sentence_id,tag\n"), ":2: .*repeat an id"),
+        ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":1: 'tag' has no entities, but 'gold' has"),
+        (table("story_{n}.txt {tag}", between="\n"), ":1: the tokens would be ids"),
+        (table("{n},{tag}", "sentence_id,tag\n"), ":1: the tokens would be ids"),
         ("s1 O Ines\ns1 O won\ns1 B-LOC Quito\n", ":1: the tokens would be ids"),
     ],
 )
@@ -176,15 +173,42 @@ def test_headers_in_other_languages(read, header):
     assert read(f"{header}\n{rows}") == ["[Ines|PER] won", "[Quito|LOC] slept"]
 
 
-def test_a_header_in_unknown_words_is_named_as_a_cause(read):
-    with pytest.raises(TfnerError, match=":1: .*If this row is a header"):
-        read("Sana;Luokka\nInes;B-PER\nwon;O\n")
+@pytest.mark.parametrize(
+    ("text", "flag", "options"),
+    [
+        (
+            table("{word};{tag}", "Sana;Luokka\n", "\n"),
+            "--columns",
+            {"columns": "token=sana,tag=luokka"},
+        ),
+        (table("{word};{tag}", "Sana;Luokka\n", "\n"), "--columns", {"columns": "token=1,tag=2"}),
+        (table("s{n} {tag} {word}"), "--columns", {"columns": "token=3,sentence=1"}),
+        (table("{word},O,{tag}", "word,tag,gold\n", "\n"), "--columns", {"columns": "tag=gold"}),
+        (
+            "Ines\tPER\nDuarte\tPER\nwon\tO\n\nQuito\tLOC\nslept\tO\n",
+            "--bare-tags",
+            {"bare_tags": True},
+        ),
+        (
+            "Ines,1\nDuarte,1\nwon,0\n\nQuito,2\nslept,0\n",
+            "--tag-names",
+            {"tag_names": ("O", "I-PER", "I-LOC")},
+        ),
+    ],
+)
+def test_the_flag_that_a_message_names_settles_the_matter(read, text, flag, options):
+    with pytest.raises(TfnerError, match=flag):
+        read(text)
+    assert read(text, **options) == TWO
 
 
-def test_marks_typed_with_wide_letters_or_hard_spaces(read):
-    mark = "".join(chr(ord(letter) + 0xFEE0) for letter in "EndOfSentence")
-    rows = f"TOKEN\tTAG\tMISC\nInes\tB-PER\t_\nwon\tO\t{mark}\nRain\tO\t_\n"
-    assert read(rows) == ["[Ines|PER] won", "Rain"]
+def test_a_format_can_be_named(read):
+    with pytest.raises(TfnerError, match="--corpus-format"):
+        read("It rained all day.\nNo one came here.\n")
+    assert read("It rained all day.\n", format="typed") == ["It rained all day."]
+
+
+def test_a_note_typed_with_hard_spaces(read):
     words = [(1, "Ines", "NER=B-PER"), (2, "!", "_")]
     rows = "".join(f"{n}\t{word}" + "\t_" * 7 + f"\t{misc}\n" for n, word, misc in words)
     assert read(f"#\xa0text\xa0=\xa0Ines!\n{rows}") == ["[Ines|PER]!"]

@@ -1,4 +1,4 @@
-"""Convert a corpus to the format that the target's extension names."""
+"""Convert a corpus, or a model's output, to another format or for an annotation tool."""
 
 import argparse
 import logging
@@ -10,7 +10,8 @@ from pathlib import Path
 from tfner.cli.options import add_corpus_options, add_overwrite, corpus_options, refuse_existing
 from tfner.corpus.reading import ReadOptions, is_part_of_corpus, stream_corpus
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.writing import write_corpus
+from tfner.corpus.tools import config_path
+from tfner.corpus.writing import TARGETS, write_corpus
 from tfner.errors import TfnerError
 from tfner.text.characters import printable
 
@@ -20,8 +21,9 @@ logger = logging.getLogger(__name__)
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="SOURCE", help="a corpus file or folder")
     parser.add_argument(
-        "target", type=Path, metavar="TARGET", help=".jsonl, .conll, .gold_conll or .mrg"
+        "target", type=Path, metavar="TARGET", help=".jsonl, .conll, .gold_conll, .mrg or .spacy"
     )
+    parser.add_argument("--to", choices=list(TARGETS), help="the format (by TARGET's ending)")
     add_overwrite(parser)
     add_corpus_options(parser)
 
@@ -42,14 +44,19 @@ class _Counts:
 
 def run(options: argparse.Namespace) -> None:
     source, target = options.source, options.target
-    if is_part_of_corpus(target, source):
-        raise TfnerError(
-            f"{target} is read as part of the source, so it is never replaced. Write somewhere else"
-        )
-    refuse_existing(target, options.overwrite)
+    beside = [config_path(target)] if options.to == "label-studio" else []
+    if target in beside:
+        raise TfnerError(f"The labelling config takes the name {target.name}. Write .json")
+    for path in (target, *beside):
+        if is_part_of_corpus(path, source):
+            raise TfnerError(
+                f"{path} is part of the source, so it is never replaced. Write somewhere else"
+            )
+        if options.to != "brat":  # which writes a folder, and replaces none
+            refuse_existing(path, options.overwrite)
     counts = _Counts()
     sentences = stream_corpus(source, ReadOptions(**corpus_options(options)))
-    if left_out := write_corpus(counts.counting(sentences), target):
+    if left_out := write_corpus(counts.counting(sentences), target, options.to):
         logger.warning("This format has no place for %s; .jsonl has", " or ".join(left_out))
     if counts.unmarked:
         logger.warning("%d sentences are trees whose entities were never marked", counts.unmarked)
@@ -58,3 +65,5 @@ def run(options: argparse.Namespace) -> None:
     print(f"{counts.sentences} sentences, {counts.labels.total()} entities")
     for label, count in sorted(counts.labels.items()):
         print(f"{count:8}  {printable(label)}")
+    for path in beside:
+        print(f"Paste {path} into the project's labelling setup, then import {target}")

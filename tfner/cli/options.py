@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from tfner.corpus.counting import COUNTINGS
+from tfner.corpus.formats import FORMATS
 from tfner.errors import TfnerError
 from tfner.storage.zoo import DEFAULT_MODEL
 
@@ -18,6 +20,16 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="utf-8", help="of the corpus (%(default)s)")
+    parser.add_argument("--corpus-format", choices=list(FORMATS), help="(recognized in each file)")
+    parser.add_argument(
+        "--columns",
+        action="append",
+        default=[],
+        metavar="ROLE=NAME,...",
+        help="the column or JSON key of the token, tag, sentence, text or spans: token=2,tag=gold",
+    )
+    parser.add_argument("--offsets", choices=list(COUNTINGS), help="what start and end count")
+    parser.add_argument("--bare-tags", action="store_true", help="read the tag LOC as I-LOC")
     parser.add_argument(
         "--tag-names", metavar="O,B-X,...", default="", help="for ner_tags that are numbers"
     )
@@ -34,6 +46,10 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
 def corpus_options(options: argparse.Namespace) -> dict[str, Any]:
     return {
         "encoding": options.encoding,
+        "format": options.corpus_format or "",
+        "columns": ",".join(options.columns),
+        "offsets": options.offsets or "",
+        "bare_tags": options.bare_tags,
         "tag_names": tuple(name.strip() for name in options.tag_names.split(",") if name),
         "position_digits": options.position_digits,
         "skip_genres": tuple(options.skip_genre),

@@ -4,7 +4,6 @@ import logging
 
 from tfner.corpus.limits import MAX_NAMES, check_length
 from tfner.corpus.source import Located, Source
-from tfner.errors import TfnerError
 
 logger = logging.getLogger(__name__)
 
@@ -15,11 +14,9 @@ class CorpusChecks:
         self._genres: set[str] = set()
 
     def add(self, located: Located, source: Source) -> None:
-        line, sentence, span_lines = located
-        try:
+        line, sentence, span_lines, _ = located
+        with source.at(line):
             check_length(len(sentence.offsets or ()), len(sentence.text))
-        except TfnerError as error:
-            raise source.error(line, error) from None
         for index, span in enumerate(sentence.spans or ()):
             self._add_label(span.label, span_lines[index] if span_lines else line, source)
         self._genres.add(sentence.genre)

@@ -2,15 +2,13 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tfner.text.spans import Offsets
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # two units each in UTF-16
-has_astral = _ASTRAL.search
+has_astral = re.compile("[\U00010000-\U0010ffff]").search  # these are two units each in UTF-16
 
 
 class Mark(NamedTuple):
@@ -20,50 +18,50 @@ class Mark(NamedTuple):
     end: int
     label: str
     quoted: str | None = None
+    score: float | None = None
+    line: int = 0  # if it has one of its own
 
 
-def _is_inside_word(text: str, edge: int) -> bool:
+def _cuts_word(text: str, edge: int) -> bool:
     """Only scripts with letter case count: the others may have no spaces, or attach particles."""
-    pair = text[edge - 1 : edge + 1] if 0 < edge < len(text) else " "
-    if unicodedata.combining(pair[-1]):
+    if not 0 < edge < len(text):
+        return False
+    kinds = unicodedata.category(text[edge - 1]) + unicodedata.category(text[edge])
+    return kinds in ("LlLl", "LuLl", "LuLu", "NdNd") or bool(unicodedata.combining(text[edge]))
+
+
+def misfits(text: str, mark: Mark, *, may_be_padded: bool = False) -> bool:
+    start, end = mark[:2]
+    if not 0 <= start < end <= len(text):
         return True
-    return all(char.islower() or char.isupper() or "0" <= char <= "9" for char in pair)
+    if mark.quoted is not None:
+        return mark.quoted.split() != text[start:end].split()
+    is_padded = text[start].isspace() or text[end - 1].isspace()
+    return (is_padded and not may_be_padded) or _cuts_word(text, start) or _cuts_word(text, end)
 
 
-def count_misfits(
-    text: str, marks: Sequence[Mark], edges: Collection[int] = (), *, padded_fits: bool = False
-) -> int:
-    """`edges` are those of the text's own tokens, if it has any."""
-
-    def fits(start: int, end: int, quoted: str | None) -> bool:
-        if not 0 <= start < end <= len(text):
-            return False
-        if quoted is not None:
-            return quoted.split() == text[start:end].split()
-        if not padded_fits and (text[start].isspace() or text[end - 1].isspace()):
-            return False
-        if edges:
-            return all(e in edges or " " in text[max(e - 1, 0) : e + 1] for e in (start, end))
-        return not (_is_inside_word(text, start) or _is_inside_word(text, end))
-
-    return sum(not fits(start, end, quoted) for start, end, _, quoted in marks)
+def to_utf16(text: str, edges: Iterable[int]) -> dict[int, int]:
+    places, last, units = {}, 0, 0
+    for edge in sorted(edges):
+        units += len(text[last:edge].encode("utf-16-le")) // 2
+        places[edge], last = units, edge
+    return places
 
 
-def from_utf16(text: str, marks: Sequence[Mark]) -> list[Mark] | None:
-    """None if an edge would lie between the two units of one character."""
-    second_units = [match.start() + count for count, match in enumerate(_ASTRAL.finditer(text), 1)]
-    if not {edge for mark in marks for edge in mark[:2]}.isdisjoint(second_units):
-        return None
-    return _moved(marks, lambda edge: edge - bisect_left(second_units, edge))
-
-
-def _moved(marks: Sequence[Mark], move: Callable[[int], int]) -> list[Mark]:
-    return [mark._replace(start=move(mark.start), end=move(mark.end)) for mark in marks]
+def _decoded(codec: str, text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
+    """An edge that lies outside the text, or inside a character, is moved to -1."""
+    data, unit = text.encode(codec, "replace"), len("a".encode(codec))
+    places, last, characters = {}, 0, 0
+    for edge in sorted({edge for mark in marks for edge in mark[:2]}):
+        piece = data[last * unit : edge * unit].decode(codec, "ignore")
+        if len(piece.encode(codec)) == (edge - last) * unit:
+            characters += len(piece)
+            places[edge], last = characters, edge
+    return [m._replace(start=places.get(m.start, -1), end=places.get(m.end, -1)) for m in marks]
 
 
 def _from_tokens(text: str, marks: Sequence[Mark], tokens: Sequence[Offsets]) -> list[Mark]:
-    needed = max(0, min(max(mark.end for mark in marks), len(text)))
-    words = tokens or [word.span() for word in islice(re.finditer(r"\w+|\S", text), needed)]
+    words = tokens or [word.span() for word in re.finditer(r"\S+", text)]
     return [
         mark._replace(start=words[mark.start][0], end=words[mark.end - 1][1])
         if 0 <= mark.start < mark.end <= len(words)
@@ -72,36 +70,17 @@ def _from_tokens(text: str, marks: Sequence[Mark], tokens: Sequence[Offsets]) ->
     ]
 
 
-def _from_bytes(text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
-    data = text.encode(errors="replace")
-    return _moved(marks, lambda edge: len(data[:edge].decode(errors="replace")))
+def _shifted(by: Offsets, text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
+    return [mark._replace(start=mark.start + by[0], end=mark.end + by[1]) for mark in marks]
 
 
-def _from_crlf(text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
-    longer = text.replace("\n", "\r\n")
-    return _moved(marks, lambda edge: edge - longer.count("\n", 0, edge))
-
-
-def _from_lf(text: str, marks: Sequence[Mark], _: Sequence[Offsets]) -> list[Mark]:
-    places = [end.start() - count for count, end in enumerate(re.finditer("\r\n", text))]
-    return _moved(marks, lambda edge: edge + bisect_left(places, edge))
-
-
-def _shifted(starts: int, ends: int) -> "_Recount":
-    return lambda _, marks, __: [
-        mark._replace(start=mark.start + starts, end=mark.end + ends) for mark in marks
-    ]
-
-
-_Recount = Callable[[str, Sequence[Mark], Sequence[Offsets]], list[Mark]]
-
-# Each cause of misplaced spans, with where the spans would lie if it held.
-MISCOUNTS: dict[str, _Recount] = {
-    "the ends look inclusive": _shifted(0, 1),
-    "the offsets look as if counted from 1": _shifted(-1, -1),
-    "the starts look as if counted from 1": _shifted(-1, 0),
-    "the offsets look like bytes'": _from_bytes,
-    "the offsets look as if each line end counted twice": _from_crlf,
-    "the offsets look as if each \\r\\n counted once": _from_lf,
-    "the offsets look like tokens'": _from_tokens,
+# Each takes a text, its marks and its own tokens, if any, and gives the marks in characters.
+COUNTINGS: dict[str, Callable[[str, Sequence[Mark], Sequence[Offsets]], list[Mark]]] = {
+    "characters": partial(_shifted, (0, 0)),
+    "utf-16": partial(_decoded, "utf-16-le"),
+    "bytes": partial(_decoded, "utf-8"),
+    "inclusive": partial(_shifted, (0, 1)),
+    "from-1": partial(_shifted, (-1, -1)),
+    "from-1-inclusive": partial(_shifted, (-1, 0)),
+    "tokens": _from_tokens,
 }

@@ -3,14 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from tfner.labels import Meaning, Schema
 from tfner.text.spans import Span
 
-# Names that corpora give to one kind of entity.
-_SYNONYMS = (
-    {"per", "pers", "person"},
-    {"org", "organization", "organisation"},
-    {"loc", "location", "gpe", "geo"},
-)
+# Labels of one of these meanings stand for each other. Two kinds of value do not.
+_NARROW = (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE)
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ def likely_renaming(
     """For each label that the corpus lacks, the one of its labels that seems to mean the same."""
     renaming = {}
     for label in sorted(set(model_labels) - set(corpus_labels)):
-        spelling = label.casefold()
-        synonyms = next((names for names in _SYNONYMS if spelling in names), ())
-        same = [other for other in corpus_labels if other.casefold() == spelling]
-        if found := same or [other for other in corpus_labels if other.casefold() in synonyms]:
-            renaming[label] = min(found)
+        meaning = Schema().meaning(label)
+        same = [other for other in corpus_labels if other.casefold() == label.casefold()]
+        alike = [o for o in corpus_labels if meaning in _NARROW and Schema().meaning(o) == meaning]
+        if same or alike:
+            renaming[label] = min(same or alike)
     return renaming

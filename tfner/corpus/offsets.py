@@ -1,145 +1,170 @@
-"""A file's start and end numbers as spans. Tools differ in what those numbers count."""
+"""A file's start and end numbers as spans. One file has one way of counting."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from tfner.corpus.counting import MISCOUNTS, Mark, count_misfits, from_utf16, has_astral
-from tfner.corpus.source import ItemError, Source
+from tfner.corpus.counting import COUNTINGS, Mark, has_astral, misfits
+from tfner.corpus.sentence import Sentence
+from tfner.corpus.source import Located, Source, Verdict
+from tfner.errors import TfnerError
 from tfner.text.characters import has_tokens
 from tfner.text.spans import Offsets, Span
 
-_SAMPLE_SPANS = 500
+_BATCH_CHARACTERS = 1_000_000  # of texts that are judged together
+_SAMPLE_TEXTS = 500
+_ADVICE = f"Say what the numbers count with --offsets: {', '.join(COUNTINGS)}"
 
 
-class OffsetReader:
-    """Reads the spans of one file, and learns from them how that file counts."""
+class Draft(NamedTuple):
+    """A sentence whose spans are still the file's own numbers."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._counts_utf16: bool | None = None
-        self._sampled = 0
-        self._cuts: list[tuple[int, str]] = []
-        # For each way to miscount: the spans it would move, and how many fit badly before and after
-        self._moved: Counter[str] = Counter()
-        self._misfits_before: Counter[str] = Counter()
-        self._misfits_after: Counter[str] = Counter()
+    line: int
+    sentence: Sentence
+    marks: Sequence[Mark] = ()
+    words: Sequence[Offsets] = ()  # the file's own tokens
+    usual: str = "characters"  # how its tool counts; empty if that depends on the tool's settings
+    verdict: Verdict = ""
 
-    def spans(
-        self,
-        line: int,
-        text: str,
-        marks: Sequence[Mark],
-        tokens: Sequence[Offsets] = (),
-        *,
-        from_browser: bool = False,
-    ) -> list[Span]:
-        """`from_browser` says that the tool may count UTF-16 units, as JavaScript does."""
-        if marks and has_astral(text):
-            marks = self._in_code_points(line, text, marks, from_browser)
-        if self._sampled < _SAMPLE_SPANS:
-            self._sample(line, text, [mark for mark in marks if mark.quoted is None], tokens)
-        starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
-        spans: dict[Span, int] = {}
-        for index, mark in enumerate(marks):
-            _check(text, mark, index)
-            start, end = mark.start, mark.end
-            if not (start in starts and end in ends):
-                start, end = _trim(text, start, end, index)
-            spans[Span(start, end, mark.label.strip())] = index
-        ordered = sorted(spans)
-        for first, second in pairwise(ordered):
-            if second.start < first.end:
-                raise ItemError(
-                    f"the spans {first.start}:{first.end} and {second.start}:{second.end} "
-                    "overlap. Keep one of them",
-                    spans[second],
-                )
-        return ordered
+    def counted(self, counting: str) -> list[Mark]:
+        return COUNTINGS[counting](self.sentence.text, self.marks, self.words)
 
-    def check_sample(self, *, finished: bool) -> None:
-        """Any corpus cuts a word now and then. If most spans do, the numbers mean another thing."""
-        if not self._cuts or not (finished or self._sampled >= _SAMPLE_SPANS):
-            return
-        line, example = self._cuts[0]
-        for cause in MISCOUNTS:
-            before = self._misfits_before[cause]
-            if 2 * before >= self._moved[cause] and 10 * self._misfits_after[cause] < before:
-                raise self._source.error(
-                    line,
-                    f"spans cut words, as {example!r} does: {cause}. Count characters from 0, "
-                    'with the end after the last one, or confirm each span with its "text"',
-                )
-        if 5 * len(self._cuts) >= self._sampled:
-            for line, _ in self._cuts:
-                self._source.notice(line, "a span cuts a word; check its offsets")
-        self._cuts = []
+    def moved_by(self, counting: str) -> list[tuple[Mark, Mark]]:
+        pairs = zip(self.marks, self.counted(counting), strict=True)
+        return [(old, new) for old, new in pairs if old != new]
 
-    def _in_code_points(
-        self, line: int, text: str, marks: Sequence[Mark], from_browser: bool
-    ) -> Sequence[Mark]:
-        converted = from_utf16(text, marks)
-        if converted is None or converted == list(marks):
-            return marks
-        as_written, as_utf16 = count_misfits(text, marks), count_misfits(text, converted)
-        if as_written != as_utf16 and not min(as_written, as_utf16):
-            self._counts_utf16 = not as_utf16
-        elif not from_browser or all(mark.quoted is not None for mark in marks):
-            return marks
-        elif self._counts_utf16 is None:
-            ours, theirs = next((a, b) for a, b in zip(marks, converted, strict=True) if a != b)
-            raise ItemError(
-                f"the span {ours.start}:{ours.end} is {text[ours.start : ours.end][:40]!r} in "
-                f"code points, and {text[theirs.start : theirs.end][:40]!r} in UTF-16 units, "
-                'which doccano counts. Write each span as {"start", "end", "label", "text"}'
-            )
-        if not self._counts_utf16:
-            return marks
-        self._source.notice(line, "read a text's offsets as UTF-16 units")
-        return converted
-
-    def _sample(self, line: int, text: str, marks: list[Mark], tokens: Sequence[Offsets]) -> None:
-        marks = marks[:_SAMPLE_SPANS]
-        self._sampled += len(marks)
-        edges = {edge for token in tokens for edge in token}
-        misfits = [count_misfits(text, [mark], edges, padded_fits=True) for mark in marks]
-        self._cuts += (
-            (line, text[mark.start : mark.end][:40])
-            for mark, misfit in zip(marks, misfits, strict=True)
-            if misfit
-        )
-        for cause, recount in MISCOUNTS.items() if marks else ():
-            for mark, misfit, other in zip(
-                marks, misfits, recount(text, marks, tokens), strict=True
-            ):
-                if other != mark:
-                    self._moved[cause] += 1
-                    self._misfits_before[cause] += misfit
-                    self._misfits_after[cause] += count_misfits(text, [other], edges)
+    def cutting_marks(self) -> set[Mark]:
+        text, edges = self.sentence.text, {edge for word in self.words for edge in word}
+        cutting = (mark for mark in self.marks if misfits(text, mark, may_be_padded=True))
+        return {mark for mark in cutting if not edges.issuperset(mark[:2])}
 
 
-def _check(text: str, mark: Mark, index: int) -> None:
-    start, end, _, quoted = mark
-    if start == end:
-        raise ItemError(
-            f"the span {start}:{end} is empty. Count characters, not tokens, "
-            "and put the end after the last one",
-            index,
-        )
+def with_spans(drafts: Iterable[Draft], source: Source) -> Iterator[Located]:
+    counting, is_checked = source.options.offsets, False
+    for batch in _batches(drafts):
+        if not source.options.offsets:
+            counting = _characters_or_utf16(batch, counting, source)
+        if counting:
+            batch = [draft._replace(marks=draft.counted(counting)) for draft in batch]
+        if not (is_checked or source.options.offsets):
+            is_checked = _check_word_edges(batch, source)
+        yield from (_located(draft, source) for draft in batch)
+
+
+def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+    batch, size = [], 0
+    for draft in drafts:
+        batch.append(draft)
+        size += len(draft.sentence.text) + 100
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _characters_or_utf16(batch: list[Draft], counting: str, source: Source) -> str:
+    """Browsers count an emoji as two. A text that fits only one way decides for the whole file."""
+    undecided = None
+    for draft in batch:
+        text = draft.sentence.text
+        if not (moved := has_astral(text) and draft.moved_by("utf-16")):
+            continue
+        fits = [
+            not any(misfits(text, mark) for mark in marks) for marks in zip(*moved, strict=True)
+        ]
+        if fits[0] == fits[1]:
+            undecided = undecided or (draft, moved[0])
+            continue
+        shown = "characters" if fits[0] else "utf-16"
+        if counting not in ("", shown):
+            cause = f"these offsets fit {shown}, but others in the file were read as {counting}"
+            raise source.error(draft.line, f"{cause}. {_ADVICE}")
+        counting = shown
+    if counting or not undecided:
+        return counting
+    draft, marks = undecided
+    if draft.usual or marks[0].quoted is not None:
+        return draft.usual or "characters"
+    ours, theirs = (draft.sentence.text[mark.start : mark.end][:40] for mark in marks)
+    raise source.error(
+        draft.line,
+        f"a span is {ours!r} in characters, and {theirs!r} in UTF-16 units, which doccano counts. "
+        "Pass --offsets characters or --offsets utf-16",
+    )
+
+
+def _check_word_edges(batch: list[Draft], source: Source) -> bool:
+    """Any corpus cuts a word now and then. If most spans do, the numbers mean another thing.
+
+    Says whether there were spans to judge by.
+    """
+    unquoted = (
+        draft._replace(marks=[m for m in draft.marks if m.quoted is None]) for draft in batch
+    )
+    sample = [draft for draft in unquoted if draft.marks][:_SAMPLE_TEXTS]
+    spans = sum(len(draft.marks) for draft in sample)
+    cuts = [draft.cutting_marks() for draft in sample]
+    found = [(draft, mark) for draft, marks in zip(sample, cuts, strict=True) for mark in marks]
+    if not found:
+        return bool(sample)
+    first, mark = min(found, key=lambda pair: (pair[0].line, pair[1].start))
+    cause = f"spans cut words, as {first.sentence.text[mark.start : mark.end][:40]!r} does"
+    for counting in COUNTINGS:
+        moved = [
+            (old in cut, misfits(draft.sentence.text, new))
+            for draft, cut in zip(sample, cuts, strict=True)
+            for old, new in draft.moved_by(counting)
+        ]
+        before, after = sum(old for old, _ in moved), sum(new for _, new in moved)
+        if 2 * before >= len(moved) and 10 * after < before:
+            advice = f"Pass --offsets {counting}, which fits, or else --offsets characters"
+            raise source.error(first.line, f"{cause}. {advice}")
+    if 2 * len(found) > spans >= 5:
+        raise source.error(first.line, f"{cause}. {_ADVICE}")
+    for draft, _ in found if 5 * len(found) >= spans else ():
+        source.notice(draft.line, "a span cuts a word; check its offsets")
+    return True
+
+
+def _located(draft: Draft, source: Source) -> Located:
+    if not draft.marks:
+        return Located(draft.line, draft.sentence, verdict=draft.verdict)
+    text, tokens = draft.sentence.text, draft.sentence.offsets or ()
+    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+    marks: dict[Span, Mark] = {}
+    for mark in draft.marks:
+        with source.at(mark.line or draft.line):
+            _check(text, mark)
+            place = mark[:2] if mark.start in starts and mark.end in ends else _trimmed(text, mark)
+        marks[Span(*place, mark.label.strip())] = mark._replace(line=mark.line or draft.line)
+    spans: list[Span] = []
+    for span in sorted(marks, key=lambda span: (span.start, -span.end)):
+        if not spans or spans[-1].end <= span.start:
+            spans.append(span)
+        elif span.end <= spans[-1].end and span[:2] != spans[-1][:2]:
+            source.notice(marks[span].line, "skipped an entity that lies inside another")
+        else:
+            both = " and ".join(f"{start}:{end} {label}" for start, end, label in (spans[-1], span))
+            raise source.error(marks[span].line, f"the spans {both} overlap. Keep one of them")
+    scores = {span: score for span in spans if (score := marks[span].score) is not None}
+    sentence = replace(draft.sentence, spans=spans, scores=scores or None)
+    return Located(draft.line, sentence, [marks[span].line for span in spans], draft.verdict)
+
+
+def _check(text: str, mark: Mark) -> None:
+    start, end = mark[:2]
     if not 0 <= start < end <= len(text):
-        raise ItemError(f"the span {start}:{end} lies outside the text, 0:{len(text)}", index)
-    if quoted is not None and quoted.split() != text[start:end].split():
-        raise ItemError(
-            f"the span {start}:{end} holds {text[start:end][:40]!r}, not {quoted[:40]!r}. "
-            "Offsets must count code points or UTF-16 units, not bytes or tokens",
-            index,
-        )
+        span = f"the span {start}:{end}" if min(start, end) >= 0 else f"a {mark.label} span"
+        raise TfnerError(f"{span} is empty or lies outside the text, 0:{len(text)}. {_ADVICE}")
+    if mark.quoted is not None and misfits(text, mark):
+        found = f"holds {text[start:end][:40]!r}, not {mark.quoted[:40]!r}"
+        raise TfnerError(f"the span {start}:{end} {found}. {_ADVICE}")
 
 
-def _trim(text: str, start: int, end: int, index: int) -> Offsets:
-    first = has_tokens(text, start, end)
+def _trimmed(text: str, mark: Mark) -> Offsets:
+    first, end = has_tokens(text, mark.start, mark.end), mark.end
     if not first:
-        raise ItemError(f"the span {start}:{end} holds only white space", index)
+        raise TfnerError(f"the span {mark.start}:{end} holds only white space. {_ADVICE}")
     while not has_tokens(text[end - 1]):
         end -= 1
     return first.start(), end

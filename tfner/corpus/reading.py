@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tfner.corpus.checks import CorpusChecks
-from tfner.corpus.formats import arrow, brat, recognize
+from tfner.corpus.copies import Copy, reconciled
+from tfner.corpus.counting import COUNTINGS
+from tfner.corpus.formats import FORMATS, arrow, brat, recognize
 from tfner.corpus.limits import MAX_FILE_BYTES, MAX_HELD_BYTES, held_bytes
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
@@ -47,17 +49,17 @@ def stream_corpus(
     for file in files:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise TfnerError(f"{file} is over the limit of 1 GiB for a corpus file. Split it")
+    for name, known in ((options.format, FORMATS), (options.offsets, COUNTINGS)):
+        if name and name not in known:
+            raise TfnerError(f"{name!r} is not one of {', '.join(known)}")
 
     def sentences() -> Iterator[Sentence]:
         checks = CorpusChecks()
         is_empty = True
-        for file in files:
-            with Source(file, options, notices) as source:
-                for located in recognize(source).read(source):
-                    checks.add(located, source)
-                    if located.sentence.genre not in options.skip_genres:
-                        is_empty = False
-                        yield located.sentence
+        for sentence in _read_files(files, options, notices, checks):
+            if sentence.genre not in options.skip_genres:
+                is_empty = False
+                yield sentence
         if not quiet:
             notices.log()
         if is_empty:
@@ -66,6 +68,26 @@ def stream_corpus(
             checks.warn_of_absent_genres(options.skip_genres, str(path))
 
     return sentences()
+
+
+def _read_files(
+    files: list[Path], options: ReadOptions, notices: Notices, checks: CorpusChecks
+) -> Iterator[Sentence]:
+    """An annotation tool's records come last, as another copy of one may be in any file."""
+    copies: dict[str, list[Copy]] = {}
+    size = 0
+    for file in files:
+        with Source(file, options, notices) as source:
+            for located in FORMATS[options.format or recognize(source)].read(source):
+                checks.add(located, source)
+                if not located.verdict:
+                    yield located.sentence
+                    continue
+                copies.setdefault(located.sentence.text, []).append((source, located))
+                if (size := size + held_bytes(located.sentence)) > MAX_HELD_BYTES:
+                    raise source.error(located.line, "over the limit for an export. Split it")
+    for same in copies.values():
+        yield from reconciled(same)
 
 
 def is_part_of_corpus(file: Path, path: Path) -> bool:

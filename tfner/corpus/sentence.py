@@ -1,7 +1,7 @@
 """One sentence of a corpus, whatever file it came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from tfner.text.characters import has_tokens
@@ -18,6 +18,9 @@ class Sentence:
     offsets: list[Offsets] | None = None  # the file's own tokens, if it has any
     tree: "Tree | None" = None
     genre: str = ""
+    # A record's id and a model's scores are only handed on to other tools.
+    id: str | int | None = field(default=None, compare=False)
+    scores: Mapping[Span, float] | None = field(default=None, compare=False)
 
     @classmethod
     def from_tokens(
@@ -34,6 +37,10 @@ class Sentence:
     @property
     def tokens(self) -> list[str]:
         return [self.text[start:end] for start, end in self.offsets or ()]
+
+    def score(self, span: Span) -> dict[str, float]:
+        """The "score" key of a JSON span, if it has one."""
+        return {"score": self.scores[span]} if self.scores and span in self.scores else {}
 
     def spaced_as(self, text: str) -> "Sentence":
         """The same sentence over `text`, if that is just its tokens and white space."""

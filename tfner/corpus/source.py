@@ -3,11 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
 from tfner.corpus.options import ReadOptions
@@ -17,23 +17,22 @@ from tfner.files import decoded
 
 logger = logging.getLogger(__name__)
 
-_HEAD_CHARACTERS = 1 << 18
+HEAD_CHARACTERS = 1 << 18
 
 Line = tuple[int, str]
+# An annotation tool's record is one person's verdict on the whole text, or on some of its spans.
+Verdict = Literal["", "whole", "partial"]
 
 
 class Located(NamedTuple):
     line: int
     sentence: Sentence
     span_lines: Sequence[int] = ()  # where each span has a line of its own
+    verdict: Verdict = ""
 
 
-class ItemError(TfnerError):
-    """A fault in one of several tags or spans. The caller knows which line that one is on."""
-
-    def __init__(self, message: str, index: int = 0) -> None:
-        super().__init__(message)
-        self.index = index
+class PlacedError(TfnerError):
+    """Its message already names the file and the line."""
 
 
 class Notices:
@@ -56,29 +55,38 @@ class Notices:
 class Source(ExitStack):
     """The text is read once, so a pipe will do. Its head can be looked at any number of times."""
 
-    def __init__(
-        self, path: Path, options: ReadOptions | None = None, notices: Notices | None = None
-    ) -> None:
+    def __init__(self, path: Path, options: ReadOptions, notices: Notices) -> None:
         super().__init__()
         self.path = path
-        self.options = options or ReadOptions()
-        self._notices = notices or Notices()
+        self.options = options
+        self._notices = notices
 
     def error(self, line: int, message: object) -> TfnerError:
-        return TfnerError(f"{self.path}:{line}: {message}")
+        return PlacedError(f"{self.path}:{line}: {message}")
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Puts the file and the line before the message of any error within."""
+        try:
+            yield
+        except PlacedError:
+            raise
+        except TfnerError as error:
+            raise self.error(line, error) from None
 
     def notice(self, line: int, message: str, example: str = "") -> None:
         self._notices.add(message, f"{self.path}:{line}", example)
 
     @cached_property
-    def _stream(self) -> IO[str]:
+    def stream(self) -> IO[str]:
+        """The formats find it just past the head."""
         file = self.enter_context(self.path.open("rb"))
         return self.enter_context(decoded(file, str(self.path), self.options.encoding))
 
     @cached_property
     def head(self) -> str:
         """The start of the text. It ends with a whole line, unless that is over the limit."""
-        return self._stream.read(_HEAD_CHARACTERS) + self._stream.readline(MAX_BLOCK_CHARACTERS)
+        return self.stream.read(HEAD_CHARACTERS) + self.stream.readline(MAX_BLOCK_CHARACTERS)
 
     @cached_property
     def head_lines(self) -> list[str]:
@@ -89,19 +97,11 @@ class Source(ExitStack):
         """The first that is not empty."""
         return self.head.lstrip().partition("\n")[0].strip()
 
-    def read_more(self, count: int) -> str:
-        """The next characters after the head."""
-        return self._stream.read(count)
-
     def lines(self) -> Iterator[Line]:
-        rest = iter(partial(self._stream.readline, MAX_BLOCK_CHARACTERS + 1), "")
+        rest = iter(partial(self.stream.readline, MAX_BLOCK_CHARACTERS + 1), "")
         for number, line in enumerate(chain(self.head_lines, rest), 1):
             line = line.removesuffix("\n")
-            if len(line) > MAX_BLOCK_CHARACTERS:
-                raise self.error(
-                    number,
-                    f"a line over the limit of {MAX_BLOCK_CHARACTERS:,} characters. Split it",
-                )
+            self.check_size(number, len(line))
             yield number, line
 
     def blocks(self) -> Iterator[list[Line]]:
@@ -112,12 +112,12 @@ class Source(ExitStack):
             if line.strip():
                 block.append((number, line))
                 size += len(line)
-                if size > MAX_BLOCK_CHARACTERS:
-                    raise self.error(
-                        block[0][0],
-                        f"a sentence over the limit of {MAX_BLOCK_CHARACTERS:,} characters. "
-                        "Put an empty line after each sentence",
-                    )
+                self.check_size(block[0][0], size)
             elif block:
                 yield block
                 block, size = [], 0
+
+    def check_size(self, line: int, characters: int) -> None:
+        if characters > MAX_BLOCK_CHARACTERS:
+            limit = f"the limit of {MAX_BLOCK_CHARACTERS:,} characters"
+            raise self.error(line, f"a line, a sentence or a document over {limit}. Split it")

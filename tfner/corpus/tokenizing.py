@@ -21,7 +21,7 @@ def is_long_document(sentence: Sentence) -> bool:
     text = sentence.text
     if sentence.offsets or len(text) <= MAX_ROWS:
         return False
-    return len(text) > MAX_TOKENIZED_CHARACTERS or len(_tokens(sentence)) > MAX_ROWS
+    return len(text) > MAX_TOKENIZED_CHARACTERS or len(cut_at_spans(sentence)) > MAX_ROWS
 
 
 def in_pieces(document: Sentence) -> Iterator[Sentence]:
@@ -52,17 +52,18 @@ def _excerpt(document: Sentence, offsets: list[Offsets], spans: list[Span]) -> S
         [Span(first - start, last - start, label) for first, last, label in spans],
         [(first - start, last - start) for first, last in offsets],
         genre=document.genre,
+        id=document.id,
     )
 
 
-def _tokens(sentence: Sentence) -> list[Offsets]:
+def cut_at_spans(sentence: Sentence) -> list[Offsets]:
     """A token that has the edge of a span inside it is split there, so that no span moves."""
     offsets = sentence.offsets or _language(sentence.text).tokenize(sentence.text)
     return cut_tokens(offsets, sentence.spans or [])
 
 
 def words_and_spans(sentence: Sentence) -> tuple[list[str], list[Span]]:
-    text, spans, offsets = sentence.text, sentence.spans or [], _tokens(sentence)
+    text, spans, offsets = sentence.text, sentence.spans or [], cut_at_spans(sentence)
     if not offsets:
         raise TfnerError("only .jsonl can hold a sentence with no tokens")
     check_length(len(offsets), len(text))

@@ -1,8 +1,11 @@
-"""Writes a corpus in the format that the file's name calls for."""
+"""Writes a corpus in the format that the user or the file's name calls for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from tfner.corpus import tools
 from tfner.corpus.formats import columns, conll2012, json_values
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.tables.breaks import MAX_ROWS
@@ -11,50 +14,57 @@ from tfner.errors import TfnerError
 from tfner.files import staged
 from tfner.trees.brackets import format_tree
 
-_COLUMN_ENDINGS = (".conll", ".tsv", ".iob", ".iob2", ".bio", ".txt")
 _HAS_PART: dict[str, Callable[[Sentence], bool]] = {
     "trees": lambda sentence: sentence.tree is not None,
     "entities": lambda sentence: bool(sentence.spans),
     "spacing": lambda sentence: Sentence.from_tokens(sentence.tokens, None).text != sentence.text,
     "genres": lambda sentence: bool(sentence.genre),
     "long documents": is_long_document,
+    "ids": lambda sentence: sentence.id is not None,
+    "scores": lambda sentence: bool(sentence.scores),
 }
 
 
-def write_corpus(sentences: Iterable[Sentence], path: Path) -> list[str]:
+class Target(NamedTuple):
+    write: Callable[[Iterable[Sentence], Path], None]
+    lacks: tuple[str, ...]  # the keys of `_HAS_PART` that it has no place for
+    endings: tuple[str, ...] = ()
+
+
+def write_corpus(sentences: Iterable[Sentence], path: Path, to: str = "") -> list[str]:
     """Gives the names of what the format could not hold. Nothing is written if a sentence fails."""
-    format_sentence, holds = _choose_format(path)
-    lost = {part: False for part in _HAS_PART if part not in holds}
-    with staged(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        is_first = True
+    write, lacks, _ = TARGETS[to or _by_ending(path)]
+    lost: set[str] = set()
+    current = 0  # the number of the sentence that is being written, while one is
+
+    def watched() -> Iterator[Sentence]:
+        nonlocal current
         for number, sentence in enumerate(sentences, 1):
-            pieces = [sentence] if "long documents" in holds else in_pieces(sentence)
-            try:
-                for text in map(format_sentence, pieces):
-                    # Reading drops one byte order mark from the start of a file.
-                    file.write("\ufeff" * (is_first and text.startswith("\ufeff")) + text)
-                    is_first = False
-            except (TfnerError, UnicodeEncodeError) as error:
-                raise TfnerError(f"Sentence {number}: {error}") from None
-            for part in lost:
-                lost[part] = lost[part] or _HAS_PART[part](sentence)
-    return [part for part in lost if lost[part]]
+            current = number
+            lost.update([part for part in lacks if part not in lost and _HAS_PART[part](sentence)])
+            yield from in_pieces(sentence) if "long documents" in lacks else [sentence]
+            current = 0
+
+    try:
+        write(watched(), path)
+    except (TfnerError, UnicodeEncodeError) as error:
+        raise TfnerError(f"Sentence {current}: {error}") if current else error from None
+    return [part for part in _HAS_PART if part in lost]
 
 
-def _choose_format(path: Path) -> tuple[Callable[[Sentence], str], tuple[str, ...]]:
-    name = path.name.lower()
-    if name.endswith(".jsonl"):
-        return json_values.format_sentence, tuple(_HAS_PART)
-    if name.endswith(("_conll", ".conll2012")):
-        return _as_conll2012, ("trees", "entities", "genres")
-    if name.endswith(_COLUMN_ENDINGS):
-        return _as_columns, ("entities", "spacing", "genres")
-    if name.endswith((".mrg", ".ptb")):
-        return _as_tree, ("trees",)
-    raise TfnerError(
-        f"{path.name} must end in .jsonl, {', '.join(_COLUMN_ENDINGS)} (columns), "
-        ".gold_conll or .conll2012 (CoNLL-2012), or .mrg or .ptb (trees)"
-    )
+def _by_ending(path: Path) -> str:
+    for name, target in TARGETS.items():
+        if path.name.lower().endswith(target.endings):
+            return name
+    endings = ", ".join(ending for target in TARGETS.values() for ending in target.endings)
+    raise TfnerError(f"{path.name} must end in one of {endings}. Or name its format with --to")
+
+
+def _write_text(form: Callable[[Sentence], str], sentences: Iterable[Sentence], path: Path) -> None:
+    with staged(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        for number, text in enumerate(map(form, sentences)):
+            # Reading drops one byte order mark from the start of a file.
+            file.write("\ufeff" * (not number and text.startswith("\ufeff")) + text)
 
 
 def _as_columns(sentence: Sentence) -> str:
@@ -75,3 +85,23 @@ def _as_tree(sentence: Sentence) -> str:
     if sentence.tree is None:
         raise TfnerError("it has no tree to write")
     return format_tree(sentence.tree) + "\n"
+
+
+_NOT_IN_ROWS = ("long documents", "ids", "scores")
+_COLUMN_ENDINGS = (".conll", ".tsv", ".iob", ".iob2", ".bio", ".txt")
+TARGETS = {
+    "jsonl": Target(partial(_write_text, json_values.format_sentence), (), (".jsonl",)),
+    "columns": Target(partial(_write_text, _as_columns), ("trees", *_NOT_IN_ROWS), _COLUMN_ENDINGS),
+    "conll2012": Target(
+        partial(_write_text, _as_conll2012), ("spacing", *_NOT_IN_ROWS), ("_conll", ".conll2012")
+    ),
+    "treebank": Target(
+        partial(_write_text, _as_tree),
+        ("entities", "spacing", "genres", *_NOT_IN_ROWS),
+        (".mrg", ".ptb"),
+    ),
+    "label-studio": Target(tools.write_label_studio, ("trees", "genres")),
+    "doccano": Target(partial(_write_text, tools.as_doccano), ("trees", "scores")),
+    "brat": Target(tools.write_brat, ("trees", "genres")),
+    "spacy": Target(tools.write_docbin, ("trees", "genres", "long documents"), (".spacy",)),
+}

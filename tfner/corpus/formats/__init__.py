@@ -11,11 +11,12 @@ from tfner.corpus.formats import (
     conllu,
     docbin,
     json_values,
-    sentence_rows,
     treebank,
     typed,
+    webanno,
 )
 from tfner.corpus.source import Located, Source
+from tfner.corpus.tables.cells import is_plain_row
 
 
 class Format(Protocol):
@@ -25,20 +26,23 @@ class Format(Protocol):
     def read(self, source: Source) -> Iterator[Located]: ...
 
 
-# The first that recognizes a file reads it. Binary formats come before any text is decoded.
-FORMATS: tuple[Format, ...] = (
-    arrow,
-    docbin,
-    brat,
-    typed,
-    json_values,
-    treebank,
-    conll2012,
-    conllu,
-    sentence_rows,
-    columns,
-)
+# The first that recognizes a file reads it. Those that go by its name come before it is decoded.
+_BY_NAME: dict[str, Format] = {"parquet": arrow, "spacy": docbin, "brat": brat}
+FORMATS: dict[str, Format] = _BY_NAME | {
+    "webanno": webanno,
+    "json": json_values,
+    "typed": typed,
+    "treebank": treebank,
+    "conll2012": conll2012,
+    "conllu": conllu,
+    "columns": columns,
+}
 
 
-def recognize(source: Source) -> Format:
-    return next(format for format in FORMATS if format.recognizes(source))
+def recognize(source: Source) -> str:
+    for name, format in FORMATS.items():
+        if name not in _BY_NAME and is_plain_row(source.first_line):
+            break  # whatever its token looks like
+        if format.recognizes(source):
+            return name
+    return "columns"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tfner.corpus.records import read_records
-from tfner.corpus.records.record import TAG_KEYS, is_list_of
+from tfner.corpus.records.fields import TAG_KEYS, is_list_of
 from tfner.corpus.schemes import OUTSIDE, is_tag
 from tfner.corpus.source import Located, Source
 from tfner.errors import MissingExtraError, TfnerError

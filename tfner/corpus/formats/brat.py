@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfner.corpus.counting import Mark, count_misfits
+from tfner.corpus.counting import Mark, misfits
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
-from tfner.corpus.offsets import OffsetReader
+from tfner.corpus.offsets import Draft, with_spans
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import ItemError, Located, Source
+from tfner.corpus.source import Located, Source
 from tfner.corpus.tables.cells import is_tagged_row
 from tfner.errors import TfnerError
 from tfner.files import decoded
+from tfner.text.spans import Offsets
 
 _FRAGMENT = "[0-9]{1,12} +[0-9]{1,12}"
 _match_span = re.compile(rf"T\S*\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?").fullmatch
@@ -52,49 +53,42 @@ def _beside(path: Path, ending: str) -> Path:
 
 
 def read(source: Source) -> Iterator[Located]:
-    text_path, path = _beside(source.path, ".txt"), _beside(source.path, ".ann")
-    if not text_path.is_file():
-        raise TfnerError(f"{path} holds brat's spans, but its text, {text_path.name}, is missing")
-    text = _read_whole(text_path, source.options.encoding)
-    lines = re.split("\r\n|\r|\n", _read_whole(path, source.options.encoding))
-    numbered = [
-        (number, line.strip())
-        for number, line in enumerate(lines, 1)
+    text_path = _beside(source.path, ".txt")
+    source.path = _beside(source.path, ".ann")  # where the faults lie
+    if missing := [path.name for path in (text_path, source.path) if not path.is_file()]:
+        raise TfnerError(f"{source.path}: one of brat's two files, {missing[0]}, is missing")
+    text = _read_whole(text_path, source)
+    lines = enumerate(re.split("\r\n|\r|\n", _read_whole(source.path, source)), 1)
+    found = [
+        _fragments(number, line.strip(), source)
+        for number, line in lines
         if line.strip() and not _is_other_annotation(line)
     ]
-    try:
-        found = [_fragments(line, index) for index, (_, line) in enumerate(numbered)]
-        marks = [mark for mark, _ in found]
-        # Git or an editor may have changed the line ends, and brat counts a byte order mark.
-        unix = text.replace("\r\n", "\n")
-        forms = text, unix, unix.replace("\n", "\r\n"), f"\ufeff{text}"
-        text = min(forms, key=lambda form: count_misfits(form, marks))
-        for index, (_, gaps) in enumerate(found):
-            if any(start > end or text[start:end].strip() for start, end in gaps):
-                raise ItemError("a span with a gap in it. Mark one stretch of text", index)
-        spans = OffsetReader(source).spans(1, text, marks)
-    except ItemError as error:
-        raise TfnerError(f"{path}:{numbered[error.index][0]}: {error}") from None
-    if text.strip():
-        label_lines = {m.label: number for m, (number, _) in zip(marks, numbered, strict=True)}
-        yield Located(1, Sentence(text, spans), [label_lines[span.label] for span in spans])
+    marks = [mark for mark, _ in found]
+    # Git or an editor may have changed the line ends, and brat counts a byte order mark.
+    unix = text.replace("\r\n", "\n")
+    forms = text, unix, unix.replace("\n", "\r\n"), f"\ufeff{text}"
+    text = min(forms, key=lambda form: sum(misfits(form, mark) for mark in marks))
+    for mark, gaps in found:
+        if any(start > end or text[start:end].strip() for start, end in gaps):
+            raise source.error(mark.line, "a span with a gap in it. Mark one stretch of text")
+    name = re.sub(r"^[0-9]{6}(-|$)", "", text_path.stem)  # the number that keeps our own in order
+    drafts = [Draft(1, Sentence(text, [], id=name or None), marks)]
+    return with_spans(drafts if text.strip() or marks else [], source)
 
 
-def _read_whole(path: Path, encoding: str) -> str:
-    with decoded(path.open("rb"), str(path), encoding, newline="") as file:
+def _read_whole(path: Path, source: Source) -> str:
+    with decoded(path.open("rb"), str(path), source.options.encoding, newline="") as file:
         text = file.read(MAX_BLOCK_CHARACTERS + 1)
-    if len(text) > MAX_BLOCK_CHARACTERS:
-        raise TfnerError(
-            f"{path} is over the limit of {MAX_BLOCK_CHARACTERS:,} characters. Split it"
-        )
+    source.check_size(1, len(text))
     return text
 
 
-def _fragments(line: str, index: int) -> tuple[Mark, list[tuple[int, int]]]:
+def _fragments(number: int, line: str, source: Source) -> tuple[Mark, list[Offsets]]:
     """The whole span, and the gaps between its parts: brat breaks a span at each line end."""
     match = _match_span(line)
     if not match:
-        raise ItemError(f"{line[:40]!r} is no brat annotation, such as T1 LOC 0 4 Lima", index)
+        raise source.error(number, f"{line[:40]!r} is no brat annotation, such as T1 LOC 0 4 Lima")
     edges = [int(edge) for edge in re.split("[ ;]+", match[2])]
     gaps = list(zip(edges[1:-1:2], edges[2::2], strict=True))
-    return Mark(edges[0], edges[-1], match[1], match[3]), gaps
+    return Mark(edges[0], edges[-1], match[1], match[3], line=number), gaps

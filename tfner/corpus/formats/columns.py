@@ -1,21 +1,24 @@
-"""CoNLL columns and CSV: a token a row with its tag, and an empty row after each sentence."""
+"""CoNLL columns, CSV and TSV: a token and its tag in each row, or a sentence and its tags."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
-from tfner.corpus.source import ItemError, Located, Source
+from tfner.corpus.source import Located, Source
+from tfner.corpus.tables import cells as table
 from tfner.corpus.tables.breaks import LONG_SENTENCE, sentences
-from tfner.corpus.tables.cells import Row, read_rows, split_cells
-from tfner.corpus.tables.layout import CHUNK_LABELS, Layout, find_layout, is_header
-from tfner.corpus.tags import TaggedToken, holds_several_tags, tagged_sentence
+from tfner.corpus.tables.cells import Row
+from tfner.corpus.tables.layout import Layout, find_layout, is_named
+from tfner.corpus.tags import paired, tagged_sentence
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
 _match_positioned = re.compile(r"(\D{1,2}|\d)\d+").fullmatch
 _is_word_range = re.compile(r"[0-9]+[-.][0-9]+").fullmatch
-_match_entity_tag = re.compile(r"(?:.*=)?[BI]-([A-Z]{2,}).*").fullmatch
+_is_hashtag = re.compile(
+    r"#(?!(begin|end|(new)?doc|document|sent|sentence|id)\b)\w+", re.I
+).fullmatch
 
 
 def recognizes(source: Source) -> bool:
@@ -23,40 +26,52 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Located]:
-    rows = read_rows(source)
-    sample = _sample(rows, len(source.head_lines))
-    if not sample:
+    roles = source.options.roles
+
+    def fits(cells: list[str]) -> bool:
+        known = (table.holds_tags(c) or is_named(c, "tag", roles) for c in cells)
+        return len(cells) > 1 and (any(known) or cells[-1].isdigit())
+
+    rows = table.read_rows(source, fits)
+    head = list(islice(rows, len(source.head_lines)))
+    if all(_may_be_comment(row) or not row.cells for row in head):
+        head += islice((row for row in rows if row.cells and not _may_be_comment(row)), 1)
+    sample = [row for row in head if not _may_be_comment(row)]
+    if not (first := next((row for row in sample if row.cells), None)):
         return
-    try:
-        layout = find_layout(sample)
-    except ItemError as error:
-        raise source.error(error.index, error) from None
-    if not source.options.position_digits and _has_position_digits(sample, layout):
-        raise TfnerError(
-            f"{source.path}: every token is a character and a number, as in the Weibo corpus. "
-            "Pass --position-digits to drop the numbers"
-        )
-    checked = _checked_rows(chain(sample, rows), layout, source)
-    for tokens, notes in sentences(checked, layout, source):
-        if source.options.position_digits:
-            tokens = list(map(_without_position, tokens))
-        if any(row.token or row.tag not in OUTSIDE for row in tokens):
-            yield tagged_sentence(tokens, {k: _unquote(v) for k, v in notes.items()}, source)
+    has_text = any("text" in table.read_note(row.text) for row in head)
+    if has_text and table.is_plain_row(first.text):  # as `convert` writes them
+        roles = roles or {"token": "1", "tag": "2"}
+    with source.at(first.line):
+        layout = find_layout(sample, roles)
+        tokens = [
+            r.cells[layout.token] for r in sample if r.cells[layout.token :] and r != layout.header
+        ]
+        if _look_positioned(tokens) and not (has_text or source.options.position_digits):
+            raise TfnerError(
+                "every token is a character and a number, as in the Weibo corpus. "
+                "Pass --position-digits to drop the numbers"
+            )
+    checked = _checked_rows(chain(head, rows), layout, source)
+    yield from (_sentence_rows if layout.has_lists else _token_rows)(checked, layout, source)
 
 
-def _sample(rows: Iterator[Row], count: int) -> list[Row]:
-    """The head's rows, or the first that has cells if the head is all comments."""
-    sample = list(islice(rows, count))
-    if any(row.cells for row in sample):
-        return sample
-    first = next((row for row in rows if row.cells), None)
-    return [*sample, first] if first else []
+def _may_be_comment(row: Row) -> bool:
+    is_tagged = row.text.startswith("#") and any(map(table.holds_tags, row.cells[1:]))
+    return row.text.startswith("# " if is_tagged else "#")
 
 
-def _has_position_digits(sample: list[Row], layout: Layout) -> bool:
-    tokens = [row.cells[layout.token] for row in sample if len(row.cells) > layout.token]
-    has_text = any(row.note and row.note[0] == "text" for row in sample)
-    return not has_text and _look_positioned(tokens[bool(layout.header) :])
+def _is_comment(row: Row, layout: Layout, inside: bool) -> bool:
+    """A # may also start a token. One whose tag is wrong is a fault to report, and no comment."""
+    if not _may_be_comment(row) or table.read_note(row.text):
+        return _may_be_comment(row)
+    if len(row.cells) != layout.width:
+        return not (inside and len(row.cells) == 1 and _is_hashtag(row.text))
+    tag = row.cells[layout.tag]  # "# e-mail" has the form of a row
+    is_tagged = (table.holds_tags(tag) and not tag.islower()) or (
+        inside and (tag.isdigit() or tag.isupper())
+    )
+    return "=" in row.text or not (is_tagged or _is_hashtag(row.cells[0]))
 
 
 def _look_positioned(tokens: list[str]) -> bool:
@@ -64,48 +79,56 @@ def _look_positioned(tokens: list[str]) -> bool:
 
 
 def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterator[Row]:
-    """Leaves out headers, and refuses a row that does not fit the layout."""
-    has_entities = False
-    stray: tuple[int, str] | None = None
+    """Leaves out headers, empties comments, and refuses a row that does not fit the layout."""
+    inside = False
     for row in rows:
-        line, cells, _ = row
-        if not cells:
-            yield row
+        line, text, cells = row
+        if _is_comment(row, layout, inside):
+            if not inside:
+                yield row._replace(cells=[])
+            elif "=" not in text:
+                source.notice(line, "skipped a line inside a sentence, as a comment")
             continue
-        if line <= layout.header_line or is_header(cells, layout.header):
+        if line <= layout.header.line or layout.is_header(row):
             continue
+        inside = bool(cells) and not layout.has_lists
         # CoNLL-U gives a contraction a row of its own, with no tag, before those of its words.
-        if layout.token and _is_word_range(cells[0]) and not any(map(is_tag, cells[layout.tag :])):
+        is_range = inside and layout.token and _is_word_range(cells[0])
+        if is_range and not any(map(is_tag, cells[layout.tag :])):
             continue
         # Further cells are layers or notes if the tag is in its place. Else a token is cut in two.
-        if len(cells) <= max(layout.token, layout.tag) or (
-            len(cells) > layout.width > 1 and not is_tag(cells[layout.tag])
-        ):
+        is_short = 0 < len(cells) <= max(layout.token, layout.tag)
+        if is_short or (len(cells) > layout.width and not is_tag(cells[layout.tag])):
             raise source.error(
                 line,
                 f"{len(cells)} columns, where the file has {layout.width}. A row needs a token "
-                "and a tag, on one line; if a token holds a space, separate the columns with tabs",
+                "and a tag, on one line. Quote a cell that holds the separator, or use tabs",
             )
-        has_entities = has_entities or cells[layout.tag] not in OUTSIDE
-        if not (has_entities or stray):
-            stray = next(((line, c) for c in cells[layout.token + 1 :] if _is_entity_tag(c)), None)
+        if inside and "\n" in cells[layout.token]:
+            raise source.error(line, 'a quote that does not close. Write the token " as """"')
         yield row
-    if stray and not has_entities:
-        raise source.error(
-            stray[0],
-            f"column {layout.tag + 1} has no entities, but another has {stray[1][:40]!r}. "
-            'Add a header that names one column "token" and one "tag"',
-        )
 
 
-def _is_entity_tag(cell: str) -> bool:
-    match = _match_entity_tag(cell)
-    return bool(match and match[1] not in CHUNK_LABELS)
+def _token_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterator[Located]:
+    for run in sentences(rows, layout, source):
+        tokens = run.tokens
+        if source.options.position_digits:
+            found = (_match_positioned(row.token) for row in tokens)
+            tokens = [
+                r._replace(token=m[1]) if m else r for r, m in zip(tokens, found, strict=True)
+            ]
+        if any(row.token or row.tag not in OUTSIDE for row in tokens):
+            notes = {key: _unquote(value) for key, value in run.notes.items()}
+            yield tagged_sentence(tokens[0].line, tokens, notes, source)
 
 
-def _without_position(row: TaggedToken) -> TaggedToken:
-    match = _match_positioned(row.token)
-    return row._replace(token=match[1]) if match else row
+def _sentence_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterator[Located]:
+    for line, _, cells in rows:
+        if cells:
+            text, tags = cells[layout.token], table.listed_tags(cells[layout.tag])
+            with source.at(line):
+                tokens = paired(line, table.listed_strings(text) or text, tags)
+            yield tagged_sentence(line, tokens, {"text": text}, source)
 
 
 def _quote(text: str) -> str:
@@ -132,15 +155,13 @@ def format_sentence(words: list[str], spans: list[Span], text: str = "", genre: 
 
 def needs_text(words: list[str]) -> bool:
     """Whether a reader would doubt the rows, without the sentence's text above them."""
-    repeats = sum(first == second for first, second in pairwise(words))
-    return (
-        len(words) > LONG_SENTENCE or _look_positioned(words) or 0 < len(words) - 1 <= 2 * repeats
-    )
+    repeats = 0 < len(words) - 1 <= 2 * sum(first == second for first, second in pairwise(words))
+    return len(words) > LONG_SENTENCE or _look_positioned(words) or repeats
 
 
 def _reads_back(word: str, tag: str, row: str) -> bool:
     return (
         not ("\r" in row or "\n" in row or row.startswith("# ") or word.upper() == "-DOCSTART-")
-        and split_cells(row, "\t") == [word, tag]
-        and not holds_several_tags(tag.replace(",", " "))
+        and table.split_cells(row, "\t") == [word, tag]
+        and not table.is_list(tag)
     )

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Located, Source
-from tfner.corpus.tables.cells import is_plain_row
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 from tfner.trees.brackets import check_writable, escape, escape_label, read_trees, walk
@@ -24,9 +23,8 @@ Row = tuple[int, list[str]]
 def recognizes(source: Source) -> bool:
     first = source.first_line
     columns = first.split()
-    return not is_plain_row(first) and (
-        first.startswith("#begin document")
-        or (len(columns) > _ENTITY and columns[2].isdigit() and "*" in columns[_PARSE])
+    return first.startswith("#begin document") or (
+        len(columns) > _ENTITY and columns[2].isdigit() and "*" in columns[_PARSE]
     )
 
 

@@ -31,12 +31,12 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> Iterator[Located]:
     has_tags = False
     for block in source.blocks():
-        notes = dict(filter(None, (read_note(line.rstrip()) for _, line in block)))
+        notes = {k: v for _, line in block for k, v in read_note(line.rstrip()).items()}
         words = list(_words([row for row in block if not row[1].startswith("#")], source))
         has_tags = has_tags or any(word.tag for word in words)
         if any(word.token for word in words):
             rows = [word._replace(tag=word.tag or "O") for word in words]
-            yield tagged_sentence(rows, notes, source)
+            yield tagged_sentence(rows[0].line, rows, notes, source)
     if not has_tags:
         raise source.error(
             1, "CoNLL-U with no entities. Put each tag in the last column, as NER=B-LOC"

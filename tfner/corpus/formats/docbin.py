@@ -2,6 +2,8 @@
 
 import zlib
 from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
 
 from tfner.corpus.limits import check_length
 from tfner.corpus.records import read_records
@@ -15,12 +17,20 @@ def recognizes(source: Source) -> bool:
     return source.path.suffix.lower() == ".spacy"
 
 
+def require_spacy() -> None:
+    if not find_spec("spacy"):
+        raise MissingExtraError("A .spacy file needs spaCy. Run pip install spacy")
+
+
 def read(source: Source) -> Iterator[Located]:
-    try:
-        from spacy.tokens import DocBin
-        from spacy.vocab import Vocab
-    except ImportError:
-        raise MissingExtraError(f"{source.path} needs spaCy. Run pip install spacy") from None
+    require_spacy()
+    return read_records(_records(source), source)
+
+
+def _records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
     data = source.path.read_bytes()
     try:
         unpacked = len(zlib.decompressobj().decompress(data, MAX_UNPACKED_BYTES + 1))
@@ -32,9 +42,11 @@ def read(source: Source) -> Iterator[Located]:
             f"{source.path} unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MiB. Split it"
         )
     for number, tokens in enumerate(documents.tokens, 1):
-        try:
+        with source.at(number):
             check_length(len(tokens))
-        except TfnerError as error:
-            raise source.error(number, error) from None
-    records = (document.to_json() for document in documents.get_docs(Vocab()))
-    yield from read_records(enumerate(records, 1), source)
+    for number, document in enumerate(documents.get_docs(Vocab()), 1):
+        # spaCy tells a token that is no entity from one of which nothing is known.
+        if any(not (token.ent_iob or token.is_space) for token in document):
+            source.notice(number, "skipped a document whose entities are missing for some tokens")
+        else:
+            yield number, {"ents": [], "id": document.user_data.get("id"), **document.to_json()}

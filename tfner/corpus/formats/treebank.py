@@ -4,17 +4,15 @@ from collections.abc import Iterator
 
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Located, Source
-from tfner.corpus.tables.cells import is_plain_row, is_tagged_row
+from tfner.corpus.tables.cells import is_tagged_row
 from tfner.trees.brackets import read_trees, tree_words
 
 
 def recognizes(source: Source) -> bool:
     first = source.first_line
     # A file of columns may well begin with the token (.
-    return (
-        first.startswith("(")
-        and not is_plain_row(first)
-        and (not is_tagged_row(first) or first.count("(") > 2 or first.endswith(")"))
+    return first.startswith("(") and (
+        not is_tagged_row(first) or first.count("(") > 2 or first.endswith(")")
     )
 
 

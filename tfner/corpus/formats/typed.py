@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Located]:
                 raise source.error(number, error) from None
             has_entities = has_entities or bool(sentence.spans)
             yield Located(number, sentence)
-    if not has_entities:
+    if not (has_entities or source.options.format):
         raise source.error(1, "no entity is marked. Write each as [Lipitor](DRUG)")
 
 

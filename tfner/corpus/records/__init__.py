@@ -1,102 +1,63 @@
-"""The shapes of a JSON or Parquet record. Each is a module with `recognizes` and `read`."""
+"""The records of a JSON, Parquet or spaCy file."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Protocol
+from typing import Any
 
-from tfner.corpus.offsets import OffsetReader
-from tfner.corpus.records import cluener, label_studio, text_spans, token_tags
-from tfner.corpus.records.record import SPAN_KEYS, TAG_KEYS, Record, Skipped, key_with_entities
-from tfner.corpus.sentence import Sentence
+from tfner.corpus.offsets import Draft, with_spans
+from tfner.corpus.records import label_studio, shapes
+from tfner.corpus.records.fields import TOKEN_KEYS, Fields, Skipped, entity_key, is_turned_down
 from tfner.corpus.source import Located, Source
-from tfner.errors import TfnerError
-
-
-class Shape(Protocol):
-    def recognizes(self, fields: dict[str, Any]) -> bool: ...
-
-    def read(self, record: Record) -> Sentence: ...
-
-
-# The first that recognizes a record reads it.
-SHAPES: tuple[Shape, ...] = (label_studio, cluener, token_tags, text_spans)
-_TEXT_KEYS = {"text", "tokens", "words"}
-_ANNOTATED_KEYS = {*SPAN_KEYS, *TAG_KEYS, "answer", "annotations", "annotation_id"}
 
 
 def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Located]:
-    offsets = OffsetReader(source)
-    text_keys: set[str] = set()
-    first_line = 0
-    has_entities = is_annotated = False
-    unread: TfnerError | None = None
-    for line, value in _unwrapped(values):
-        first_line = first_line or line
-        try:
-            fields = _fields(value)
-            is_known = not _ANNOTATED_KEYS.isdisjoint(fields)
-            is_annotated = is_annotated or is_known
-            # Prodigy keeps the examples that its user turned down.
-            if fields.get("answer") in ("reject", "ignore"):
-                raise Skipped("skipped an example whose answer is not accept")
-            shape = next(shape for shape in SHAPES if shape.recognizes(fields))
-            sentence = shape.read(Record(fields, line, offsets, source, text_keys))
-        except Skipped as reason:
-            source.notice(line, str(reason))
-            continue
-        except TfnerError as error:
-            raise source.error(line, error) from None
-        has_entities = has_entities or bool(sentence.spans)
-        if not sentence.spans and not (has_entities and is_known):
-            unread = unread or _unread_entities(fields, line, source)
-            if unread and not is_known:
-                raise unread
-        offsets.check_sample(finished=False)
-        yield Located(line, sentence)
-    offsets.check_sample(finished=True)
-    if unread and not has_entities:
-        raise unread
-    if first_line and not (is_annotated or has_entities):
-        raise source.error(first_line, 'no record has "spans", "label" or "ner_tags"')
+    return with_spans(_drafts(_records(values, source), source), source)
 
 
-def _unwrapped(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
-    """Some tools put all the records in one object: {"classes": [...], "annotations": [...]}."""
+def _records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[tuple[int, Fields]]:
+    text_keys = {"text", *TOKEN_KEYS, *source.options.roles.values()}
     for line, value in values:
-        is_bare = isinstance(value, dict) and _TEXT_KEYS.isdisjoint(map(str.lower, value))
-        lists = [field for field in value.values() if _holds_records(field)] if is_bare else []
-        if len(lists) == 1:
-            yield from ((line, record) for record in lists[0] if record is not None)
-        else:
-            yield line, value
+        # Some tools put all the records in one object: {"classes": [...], "annotations": [...]}.
+        is_bare = isinstance(value, dict) and text_keys.isdisjoint(map(str.lower, value))
+        lists = [v for v in value.values() if _holds_records(v, text_keys)] if is_bare else []
+        for record in filter(None, lists[0]) if len(lists) == 1 else [value]:
+            match record:
+                case [str(text), dict(annotations)]:  # spaCy's training pairs
+                    yield line, {"entities": [], **annotations, "text": text}
+                case [str(text), list(entities)]:
+                    yield line, {"text": text, "entities": entities}
+                case dict():
+                    yield line, {key.lower(): field for key, field in record.items()}
+                case _:
+                    raise source.error(line, 'a record is an object, or [text, {"entities": []}]')
 
 
-def _holds_records(field: Any) -> bool:
+def _holds_records(field: Any, text_keys: set[str]) -> bool:
     match field:
         case [[str(), {"entities": _}], *_]:
             return True
         case [dict(first), *_]:
-            has_list = any(isinstance(first.get(key), list) for key in _ANNOTATED_KEYS)
-            return has_list and "start" not in first and not _TEXT_KEYS.isdisjoint(first)
+            has_list = any(isinstance(value, list | dict) for value in first.values())
+            return has_list and "start" not in first and not text_keys.isdisjoint(first)
     return False
 
 
-def _fields(value: Any) -> dict[str, Any]:
-    match value:
-        case [str(text), dict(annotations)]:  # spaCy's training pairs
-            value = {"entities": [], **annotations, "text": text}
-        case [str(text), list(entities)]:
-            value = {"text": text, "entities": entities}
-    if not isinstance(value, dict):
-        raise TfnerError('each record must be a JSON object, or [text, {"entities": [...]}]')
-    return {key.lower(): field for key, field in value.items()}
-
-
-def _unread_entities(fields: dict[str, Any], line: int, source: Source) -> TfnerError | None:
-    key = key_with_entities(fields)
-    if key is None:
-        return None
-    return source.error(
-        line,
-        f'"{key}" seems to hold entities, but that key is not understood. '
-        'Give them as a list in "spans", or as tags in "ner_tags"',
-    )
+def _drafts(records: Iterable[tuple[int, Fields]], source: Source) -> Iterator[Draft]:
+    roles = dict(source.options.roles)
+    line, is_annotated = 0, False
+    for line, fields in records:
+        try:
+            with source.at(line):
+                if is_turned_down(fields):
+                    raise Skipped("skipped an example whose answer is not accept")
+                if label_studio.recognizes(fields):
+                    is_annotated = True
+                    yield label_studio.read(fields, line, roles)
+                else:
+                    key = entity_key(fields, roles)
+                    is_annotated = is_annotated or key in fields or "answer" in fields
+                    yield shapes.read(fields, key, line, source)
+        except Skipped as reason:
+            source.notice(line, str(reason))
+            is_annotated = True
+    if line and not is_annotated:
+        raise source.error(1, "no record has a key for entities. Name it with --columns spans=KEY")

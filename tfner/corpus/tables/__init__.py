@@ -1,1 +1,1 @@
-"""Tables with a token a row: their cells, their layout and their sentence breaks."""
+"""Tables of tokens and tags: their cells, their layout and their sentence breaks."""

@@ -1,27 +1,24 @@
-"""Cuts the lines of a table into cells, and tells them from comments."""
+"""Cuts the lines of a table into cells, and reads the cells that hold a list."""
 
-import csv
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tfner.corpus.schemes import is_tag
 from tfner.corpus.source import Source
+from tfner.inputs.tables import find_separator, split_line
 
-SEPARATORS = ("\t", ",", ";", "|")
-
-_match_note = re.compile(r"#[ \xa0]([\w.:-]+(?: [\w.-]+)?)[ \xa0]?=[ \xa0]?(.*)").fullmatch
+_match_note = re.compile(r"#\s([\w.:-]+(?: [\w.-]+)?)\s?=\s?(.*)").fullmatch
 _is_quoted = re.compile(r'"(?:[^"]|"")+"').fullmatch
-_is_heading = re.compile(
-    r"#(begin|end|(new)?(doc|par)|document|sent|sentence|id)(_id)?\b", re.I
-).match
-_split_anyhow = re.compile(r"[\s,;|]+").split
+_find_strings = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""").findall
+_is_number_list = re.compile(r"\[\s*-?[0-9]{1,9}(?:[\s,]+-?[0-9]{1,9})*\]").fullmatch
 
 
 class Row(NamedTuple):
     line: int
+    text: str
     cells: list[str]  # none between sentences
-    note: tuple[str, str] | None = None  # from a comment such as "# genre = nw"
 
 
 def is_plain_row(line: str) -> bool:
@@ -30,80 +27,51 @@ def is_plain_row(line: str) -> bool:
 
 
 def is_tagged_row(line: str) -> bool:
-    return any(is_tag(cell) and not set(cell) & set(')"') for cell in _split_anyhow(line)[1:])
+    cells = re.split(r"[\s,;|]+", line)[1:]
+    return any(is_tag(cell) and not set(cell) & set(')"') for cell in cells)
 
 
-def read_note(line: str) -> tuple[str, str] | None:
-    match = _match_note(line) if line.startswith("#") else None
-    return (match[1], match[2]) if match and len(line.split()) > 3 else None
+def read_note(line: str) -> dict[str, str]:
+    """From a comment such as "# genre = nw"."""
+    match = _match_note(line)
+    return {match[1]: match[2]} if match and len(line.split()) > 3 else {}
 
 
-def read_rows(source: Source) -> Iterator[Row]:
-    opening = [x for x in source.head_lines if x.strip() and not x.startswith("# ")][:2000]
-    separator = _find_separator(opening)
-    widths = {len(line.split(separator)) for line in opening if not line.startswith("#")}
-    inside = False
-    for number, line in source.lines():
-        if number == 1 and re.fullmatch("sep=.", line):  # Excel's hint
-            continue
-        try:
-            note = read_note(line)
-            cells = [] if note else split_cells(line, separator)
-        except csv.Error as error:
-            raise source.error(number, error) from None
-        if line.startswith("#") and not note:
-            fits = len(line.split(separator)) in widths or not widths
-            if _is_comment(line, cells, fits, inside):
-                if inside:
-                    if "=" not in line and not _is_heading(line):
-                        source.notice(number, "skipped a line inside a sentence, as a comment")
-                    continue
-                cells = []
-        inside = bool(cells) and cells[0].upper() != "-DOCSTART-"
-        yield Row(number, cells if inside else [], note)
+def read_rows(source: Source, fits: Callable[[list[str]], bool]) -> Iterator[Row]:
+    """`fits` says whether a line was cut into the cells of a header or of a tagged row."""
+    sample = [line for line in source.head_lines if line.strip() and line[:2] != "# "][:500]
+    separator = find_separator(sample, fits)
+    parted = sum(fits(split_cells(line, separator)) for line in sample if separator in line)
+    spaced = sum(fits(split_cells(line, "\t")) for line in sample)
+    if spaced > parted or any(map(is_plain_row, sample[:1])):
+        separator = "\t"
+    lines = source.lines()
+    for number, text in lines:
+        if separator != "\t" and text.count('"') % 2 and re.search(f'[{separator}]"|^"', text):
+            for _, more in lines if text[0] != "#" else ():  # NumPy wraps a long list
+                text += f"\n{more}"
+                source.check_size(number, len(text))
+                if more.count('"') % 2:
+                    break
+        cells = split_cells(text, separator)
+        is_break = (cells and cells[0].upper() == "-DOCSTART-") or re.fullmatch("sep=.", text)
+        yield Row(number, text, [] if is_break else cells)
 
 
-def _is_comment(line: str, cells: list[str], fits: bool, inside: bool) -> bool:
-    """A # may also start a token. `fits` says that the line is as wide as the file's rows."""
-    if any(map(is_tag, cells[1:])):
-        return line.startswith("# ") and not fits and not inside
-    if "=" in line or _is_heading(line):
-        return True
-    # A row whose tag is wrong or missing is a fault to report, not a comment to drop.
-    is_hashtag = line[1:2].isalnum()
-    if not fits or len(cells) < 2:
-        return not (inside and is_hashtag)
-    if line.startswith("# "):
-        return not (inside and cells[0] == "#" and cells[-1].isupper())
-    has_label = cells[-1].isupper() or (is_hashtag and len(cells) == 2 and cells[-1].isalpha())
-    return not (inside or has_label)
-
-
-def _find_separator(lines: list[str]) -> str | None:
-    """The separator that leaves a tag on most lines; None is any run of white space."""
-
-    def tagged(separator: str | None) -> int:
-        rows = (line.split(separator) for line in lines)
-        return sum(any(is_tag(c.strip(' "')) for c in cells) for cells in rows if len(cells) > 1)
-
-    return max((*SEPARATORS, None), key=tagged)
-
-
-def split_cells(line: str, separator: str | None) -> list[str]:
-    if separator is None or separator not in line:
+def split_cells(line: str, separator: str) -> list[str]:
+    """A line that lacks the separator is cut at white space."""
+    if separator not in line:
         cells = line.split()
         if len(cells) > 4 and cells[1:3] == ["-X-", "_"]:  # Label Studio's labels may hold spaces
             return [*cells[:3], " ".join(cells[3:])]
         has_blank_token = len(cells) == 1 and line[0].isspace() and is_tag(cells[0])
         return ["", *cells] if has_blank_token else cells
-    # In a tab-separated corpus a quote is a token, unless a spreadsheet has quoted the cell.
-    quoted = line.endswith('"') and _is_quoted(line.partition(separator)[0])
-    if separator == "\t" and not quoted:
+    if '"' not in line:
         cells = line.split(separator)
-        if '"' in line:
-            cells = list(map(_unquoted, cells))
+    elif separator != "\t" or (line[-1] == '"' and _is_quoted(line.partition("\t")[0])):
+        cells = split_line(line, separator)
     else:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        cells = list(map(_unquoted, line.split("\t")))
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -111,6 +79,32 @@ def split_cells(line: str, separator: str | None) -> list[str]:
 
 
 def _unquoted(cell: str) -> str:
-    """A spreadsheet quotes only the cells that hold a quote or a comma."""
-    is_quoted = _is_quoted(cell) and ('""' in cell or "," in cell)
+    """Between tabs a quote is text, but a spreadsheet quotes a cell with a quote or a comma."""
+    is_quoted = _is_quoted(cell) and ('""' in cell or "," in cell) and cell[1] != " "
     return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def listed_strings(cell: str) -> list[str]:
+    """The items of a list of strings, as pandas and NumPy print one."""
+    if not (cell.startswith(("['", '["')) and cell.endswith("]")):
+        return []
+    try:
+        return [ast.literal_eval(item) for item in _find_strings(cell)]
+    except (SyntaxError, ValueError):
+        return []
+
+
+def listed_tags(cell: str) -> list[str]:
+    if _is_number_list(cell):
+        return re.findall("-?[0-9]+", cell)
+    return listed_strings(cell) or cell.replace(",", " ").split()
+
+
+def is_list(cell: str) -> bool:
+    """Whether the cell holds the tags of a whole sentence, by name or by number."""
+    tags = listed_tags(cell)
+    return tags not in ([], [cell]) and (all(map(is_tag, tags)) or bool(_is_number_list(cell)))
+
+
+def holds_tags(cell: str) -> bool:
+    return is_tag(cell) or (is_list(cell) and not _is_number_list(cell))

@@ -2,34 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from tfner.corpus.schemes import OUTSIDE, is_tag
-from tfner.corpus.source import ItemError
-from tfner.corpus.tables.cells import Row
-from tfner.corpus.tables.ids import find_id_columns, ids_part_sentences
-from tfner.corpus.tables.profile import (
-    MOST_COLUMNS,
-    column,
-    holds_ids,
-    neighbours,
-    numbers,
-    repeats,
-)
+from tfner.corpus.tables.cells import Row, holds_tags, is_list, listed_tags
+from tfner.errors import TfnerError
 
-CHUNK_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
-# The later a header stands here, the surer it is.
-_TOKEN_HEADERS = """
-    text mot wort woord palabra palavra parola слово 字 字符 词 词语 単語
-    character char words tokens form word token
-""".split()
-_TAG_HEADERS = """
-    étiquette etikett etiqueta etichetta rótulo метка тег 标签 标注 ラベル
-    tag tags label labels entity bio ne_coarse_lit ner ner_tag ner_tags
-""".split()
+_HEADERS = {
+    "token": "(token|word|char|character)s?|form|text|mot|wort|woord|palabra|palavra|parola|слово"
+    "|字|字符|词|词语|単語",
+    "tag": "(word.|ner.)?(tag|label)s?|ner|bio|entity|ne.coarse.lit|étiquette|etikett|etiqueta"
+    "|etichetta|rótulo|метка|тег|标签|标注|ラベル",
+    "sentence": "(sent(?!iment)|satz|frase|oraci[oó]n|句).*|phrase|zin",
+}
+_is_layer = re.compile(r"tag|label|ner|pos(?!t)|lang|entity|chunk|head").search
+_is_id = re.compile(r"[A-Za-z_]{0,10}[0-9]{1,9}([-._:][a-z]?[0-9]{1,9}){0,4}").fullmatch
+_is_chunk = re.compile(r".-(NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP)").fullmatch
 _MOST_TITLE_ROWS = 5
+_MOST_COLUMNS = 100  # that are looked at
+_ADVICE = "Name the columns by their numbers or headers, as in --columns token=1,tag=3"
 
 
 @dataclass(frozen=True)
@@ -37,143 +30,132 @@ class Layout:
     token: int
     tag: int
     width: int
-    header: list[str]  # in lower case; empty if there is none
-    header_line: int
+    header: Row  # on line 0 if there is none
+    has_lists: bool  # each row is a whole sentence
     groups: list[int]  # a sentence starts where one of these columns changes
     counters: list[int]  # or where one of these starts to count again
     breaks_at_empty_rows: bool
 
-
-def token_rank(name: str) -> int:
-    return _TOKEN_HEADERS.index(name.lower()) + 1 if name.lower() in _TOKEN_HEADERS else 0
-
-
-def tag_rank(name: str) -> int:
-    name = re.sub("[ -]", "_", name.lower())
-    return _TAG_HEADERS.index(name) + 1 if name in _TAG_HEADERS else 0
+    def is_header(self, row: Row) -> bool:
+        """Files that were joined repeat it, each with its byte order mark."""
+        return bool(row.cells) and row.text.lstrip("\ufeff").lower() == self.header.text.lower()
 
 
-def find_layout(rows: Sequence[Row]) -> Layout:
-    """Judges by a table's first rows, of which at least one has cells. Errors give the line."""
-    header_row = _find_header([row for row in rows if row.cells])
-    header = [cell.lower() for cell in header_row.cells]
-    rows = [r for r in rows if r.line > header_row.line and not is_header(r.cells, header)]
-    filled = [row for row in rows if row.cells] or [header_row]
-    widths = Counter(len(row.cells) for row in filled)
-    width = len(header) or max(widths, key=lambda width: (width > 1, widths[width], -width))
-    if named := [place for place, name in enumerate(header) if tag_rank(name)]:
-        tag = max(named, key=lambda place: _holds_entities(column(rows, place)))
+class _Column:
+    """One column over a table's first rows."""
+
+    def __init__(self, rows: Sequence[Row], place: int, name: str) -> None:
+        self.place, self.name = place, name
+        cells = [row.cells[place] if len(row.cells) > place else None for row in rows]
+        self.cells = [cell for cell in cells if cell is not None]
+        # Each two cells that have no empty row between them.
+        steps = [(above, below) for above, below in pairwise(cells) if None not in (above, below)]
+        self.changes = sum(below not in (above, "") for above, below in steps)
+        self.repeats = bool(steps) and 2 * self.changes <= len(steps)
+        self.holds_ids = all(map(_is_id, self.cells))
+        self.tags = sum(map(holds_tags, self.cells))
+        self.has_entities = any(map(_holds_entities, self.cells))
+
+    def never_comes_back(self) -> bool:
+        runs = [cell for cell, _ in groupby(filter(None, self.cells))]
+        return len(runs) == len(set(runs))
+
+
+def _holds_entities(cell: str) -> bool:
+    """CoNLL-2003's chunks have the same form."""
+    tags = listed_tags(cell) if is_list(cell) else [cell]
+    return any(is_tag(tag) and tag not in OUTSIDE and not _is_chunk(tag) for tag in tags)
+
+
+def is_named(name: str, role: str, roles: Mapping[str, str]) -> bool:
+    name = name.lower()
+    is_given = name == roles.get(role) and not name.isdigit()
+    return is_given or bool(re.fullmatch(_HEADERS[role], name))
+
+
+def find_layout(rows: Sequence[Row], roles: Mapping[str, str]) -> Layout:
+    """Judges by a table's first rows, less its comments. `roles` are the user's own choices."""
+    header = _find_header([row for row in rows if row.cells], roles)
+    rows = [row for row in rows if row.line > header.line and row.cells != (header.cells or None)]
+    widths = Counter(len(row.cells) for row in rows if row.cells)
+    width = len(header.cells) or max(widths, key=lambda n: (n > 1, widths[n], -n))
+    names = [name.lower() for name in header.cells] or [""] * width
+    columns = [_Column(rows, place, name) for place, name in enumerate(names[:_MOST_COLUMNS])]
+    named = {role: _named(columns, role, roles) for role in _HEADERS}
+
+    tag = _choose_tags(columns, named["tag"], is_given="tag" in roles)
+    has_lists = 4 * sum(map(is_list, tag.cells)) > len(tag.cells)
+    others = [column for column in columns if column is not tag]
+    if tokens := [column for column in named["token"] if column is not tag]:
+        token = min(tokens, key=lambda column: (column.repeats, column.name == "text"))
     else:
-        tag = _find_tag_column(filled, width)
-    if named := [place for place, name in enumerate(header) if token_rank(name)]:
-        token = max(named, key=lambda p: (not repeats(rows, p), header[p] != "text", -p))
-    else:
-        token = _find_token_column(rows, tag, width)
-    if not header:
-        _check_first_row(filled, tag)
-    _check_tokens_vary(rows, token, tag)
-    groups, counters = find_id_columns(rows, header, token, tag, width)
-    by_ids = ids_part_sentences(rows, header, groups)
-    return Layout(token, tag, width, header, header_row.line, groups, counters, not by_ids)
+        token = _choose_tokens(others, tag, has_lists=has_lists)
+
+    sentences = [column for column in named["sentence"] if column not in (token, tag)][:1]
+    unread = [] if "sentence" in roles else [column for column in others if column is not token]
+    marks = [column for column in unread if not _is_layer(column.name)]
+    gaps = sum(is_filled for is_filled, _ in groupby(bool(row.cells) for row in rows)) - 1
+    groups = sentences + [c for c in marks if _is_group(c, token, has_gaps=gaps > 0)]
+    counters = [c for c in marks if c.place < token.place and c.holds_ids and c not in groups]
+    # Empty rows may part sentences whose ids are all 1, or are those of their documents.
+    by_ids = any(len(set(column.cells) - {""}) > 1 for column in sentences)
+    by_ids = by_ids or any(column.changes >= max(gaps, 1) for column in groups)
+    places = [c.place for c in groups], [c.place for c in counters if not sentences]
+    return Layout(token.place, tag.place, width, header, has_lists, *places, not by_ids)
 
 
-def is_header(cells: list[str], header: list[str]) -> bool:
-    return bool(header) and len(cells) == len(header) and [c.lower() for c in cells] == header
-
-
-def _find_header(filled: list[Row]) -> Row:
-    """A title may stand above it."""
-    for row in filled[: _MOST_TITLE_ROWS + 1]:
-        names_tokens, names_tags = any(map(token_rank, row.cells)), any(map(tag_rank, row.cells))
-        if names_tokens and names_tags:
-            return row
-        if any(map(is_tag, row.cells)):
-            break
-        if row is filled[0] and len(row.cells) > 1 and (names_tokens or names_tags):
+def _find_header(filled: list[Row], roles: Mapping[str, str]) -> Row:
+    """It stands above the first tag, perhaps under a title."""
+    above = list(takewhile(lambda row: not any(map(holds_tags, row.cells)), filled))
+    labels = {cell[2:] for row in filled for cell in row.cells if is_tag(cell)}
+    for wanted in (all, any):
+        for row in above[: _MOST_TITLE_ROWS + 1]:
+            found = (any(is_named(c, role, roles) for c in row.cells) for role in ("token", "tag"))
             # "word LOC" is no header, but a row whose tag lacks its prefix.
-            labels = {cell[2:] for other in filled for cell in other.cells if is_tag(cell)}
-            if labels.isdisjoint(row.cells) and not any(
-                any(map(token_rank, other.cells)) and any(map(tag_rank, other.cells))
-                for other in filled[1 : _MOST_TITLE_ROWS + 1]
-            ):
+            if wanted(found) and len(row.cells) > 1 and labels.isdisjoint(row.cells):
                 return row
-    return Row(0, [])
+        above = above[:1] if labels or len(above) == 1 else []
+    return above[0] if above and labels and roles else Row(0, "", [])
 
 
-def _holds_entities(cells: list[str]) -> tuple[bool, bool]:
-    tags = [cell for cell in cells if is_tag(cell)]
-    return 2 * len(tags) > len(cells), bool(tags)
+def _named(columns: list[_Column], role: str, roles: Mapping[str, str]) -> list[_Column]:
+    if role not in roles:
+        free = [c for c in columns if {c.name, str(c.place + 1)}.isdisjoint(roles.values())]
+        return [column for column in free if is_named(column.name, role, roles)]
+    if given := [c for c in columns if roles[role] in (c.name, str(c.place + 1))]:
+        return given[:1]
+    known = ", ".join(column.name or str(column.place + 1) for column in columns)
+    raise TfnerError(f"--columns names {roles[role]!r}, but the columns are {known}")
 
 
-def _find_tag_column(rows: list[Row], width: int) -> int:
-    """The first column of tags, passing over CoNLL-2003's chunks."""
-    columns = {place: column(rows, place) or [""] for place in range(1, min(width, MOST_COLUMNS))}
-    shares = {place: sum(map(is_tag, cells)) / len(cells) for place, cells in columns.items()}
-    if shares and max(shares.values()) < 0.5 and all(is_tag(row.cells[0]) for row in rows):
-        return 0
-    if not shares or not max(shares.values()):
-        raise ItemError(
-            "no column of tags such as O and B-LOC, and the file is in no other corpus format",
-            rows[0].line,
+def _choose_tags(columns: list[_Column], named: list[_Column], *, is_given: bool) -> _Column:
+    """The first that holds entities' tags, or else the last that holds any."""
+    most = max(column.tags for column in named or columns)
+    if len(columns) == 1 or not (most or named or len(columns) == 2):
+        raise TfnerError(
+            f"no column of tags such as O and B-LOC. {_ADVICE}, or the format with --corpus-format"
         )
-    candidates = [place for place, share in shares.items() if share >= 0.8 * max(shares.values())]
-    if len(columns[candidates[-1]]) < len(rows) or len({len(row.cells) for row in rows}) > 1:
-        # Too few lines to say by count whether an extra cell is a layer or half of a token.
-        narrowest = min(len(row.cells) for row in rows)
-        candidates = [place for place in candidates if place < narrowest] or candidates
-    for place in candidates:
-        labels = {tag[2:] for tag in columns[place] if is_tag(tag) and tag not in OUTSIDE}
-        if labels and not labels <= CHUNK_LABELS:
-            return place
-    return candidates[-1]
+    tagged = [column for column in named or columns if column.tags >= 0.8 * most]
+    tagged = [column for column in tagged if column.place] or tagged  # a token may be O
+    tag = next((column for column in tagged if column.has_entities), tagged[-1])
+    for other in columns[1:] if named and most and not (tag.has_entities or is_given) else ():
+        if other.has_entities and other.tags >= 0.8 * most:
+            raise TfnerError(f"{tag.name!r} has no entities, but {other.name!r} has. {_ADVICE}")
+    return tag
 
 
-def _find_token_column(rows: Sequence[Row], tag: int, width: int) -> int:
-    """The first column that holds neither ids, nor a file's name, nor the whole sentence."""
-    if width <= 2:
-        return int(not tag)
-    wordy = [p for p in range(min(width, MOST_COLUMNS)) if p != tag and not holds_ids(rows, p)]
-    varied = [place for place in wordy if not repeats(rows, place)]
-    if varied and (varied[0] < tag or not tag):
-        return varied[0]
-    token = next((place for place in wordy if place < tag), abs(tag - 1))
-    steps = neighbours(rows, token)
-    counts_rows = len(steps) > 1 and all(numbers(a) < numbers(b) for a, b in steps)
-    is_id = repeats(rows, token) or (holds_ids(rows, token) and counts_rows)
-    if is_id and any(2 * sum(map(is_tag, c := column(rows, p))) < len(c) for p in varied):
-        first = next(row for row in rows if len(row.cells) > token)
-        raise ItemError(
-            f"the tokens would be ids, such as {first.cells[token][:40]!r}. "
-            'Add a header that names the columns "token" and "tag"',
-            first.line,
-        )
-    return token
+def _choose_tokens(others: list[_Column], tag: _Column, *, has_lists: bool) -> _Column:
+    """The first that holds neither ids, nor a file's name, nor the whole sentence."""
+    for column in [column for column in others if column.place < tag.place] or others:
+        if len(others) == 1 and not (column.repeats and len(column.cells) > 3 and not has_lists):
+            return column
+        if not column.holds_ids and (has_lists or not column.repeats):
+            return column
+    raise TfnerError(f"the tokens would be ids, or are missing. {_ADVICE}")
 
 
-def _check_first_row(filled: Sequence[Row], tag: int) -> None:
-    """One with no tag is either a header in words that we do not know, or a fault."""
-    line, cells, _ = filled[0]
-    if len(cells) > tag and cells[tag][:1].isalpha() and not any(map(is_tag, cells)):
-        raise ItemError(
-            f"{cells[tag][:40]!r} is not a tag. Write O, or a prefix and a label: B-LOC. "
-            'If this row is a header, name the columns "token" and "tag"',
-            line,
-        )
-
-
-def _check_tokens_vary(rows: Sequence[Row], token: int, tag: int) -> None:
-    """A value that stays while the tags change, and then gives way to another, is an id."""
-    if not repeats(rows, token) or any(row.note and row.note[0] == "text" for row in rows):
-        return
-    whole = [row for row in rows if len(row.cells) > max(token, tag)]
-    repeated = [
-        first
-        for first, second in pairwise(whole)
-        if first.cells[token] == second.cells[token] and first.cells[tag] != second.cells[tag]
-    ]
-    if len({row.cells[token] for row in repeated}) > 1:
-        raise ItemError(
-            f"the tokens would repeat an id, such as {repeated[0].cells[token][:40]!r}. "
-            'The file needs a column of words; name it "token" in a header',
-            repeated[0].line,
-        )
+def _is_group(column: _Column, token: _Column, *, has_gaps: bool) -> bool:
+    """Whether a column numbers or names the documents or the sentences."""
+    if column.place < token.place or re.match(r"doc|file|article|para|tweet|text$", column.name):
+        return column.repeats
+    return column.repeats and column.holds_ids and column.never_comes_back() and not has_gaps

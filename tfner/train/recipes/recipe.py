@@ -34,7 +34,11 @@ class Source(Record, frozen=True, kw_only=True):
     terms: str = ""
     # Those of `ReadOptions`.
     encoding: str = "utf-8"
+    format: str = ""
+    columns: str = ""
+    offsets: str = ""
     tag_names: tuple[str, ...] = ()
+    bare_tags: bool = False
     position_digits: bool = False
     pattern: str = "*"
     skip_genres: tuple[str, ...] = ()

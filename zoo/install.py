@@ -70,8 +70,8 @@ def with_shared_table(resources: Resources) -> Resources:
 def write_model(trained: Path, folder: Path, name: str) -> None:
     resources = with_shared_table(Resources.read(trained))
     pieces = resources.preprocessor
-    if isinstance(pieces, PiecePreprocessor) and pieces.table.values.nbytes > _LARGEST_FILE:
-        pieces.table = pieces.table.in_4_bits()
+    if isinstance(pieces, PiecePreprocessor) and pieces.piece_table.values.nbytes > _LARGEST_FILE:
+        pieces.piece_table = pieces.piece_table.in_4_bits()
     resources.write(folder)
     networks = load_networks(trained, resources.config)
     weights = {stem: in_float16(network.weight_arrays()) for stem, network in networks.items()}

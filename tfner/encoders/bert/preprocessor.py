@@ -38,7 +38,7 @@ class PiecePreprocessor(Preprocessor):
         super().__init__(language)
         self._options = options
         self._splitter = splitter
-        self.table = table
+        self.piece_table = table
 
     @classmethod
     def read(cls, folder: Folder, config: ModelConfig[Any]) -> Self:
@@ -49,7 +49,7 @@ class PiecePreprocessor(Preprocessor):
 
     @property
     def size(self) -> int:
-        return self.table.size
+        return self.piece_table.size
 
     def __call__(self, sentences: Sequence[Tokens], feature: str) -> WordBatch:
         arrays, distinct = word_batch(sentences, self.language, feature)
@@ -69,7 +69,7 @@ class PiecePreprocessor(Preprocessor):
             words=pad(np.arange(len(words)), lengths),
             piece_ids=ids,
             piece_tokens=tokens,
-            piece_vectors=self.table.vectors(ids),
+            piece_vectors=self.piece_table.vectors(ids),
             piece_cases=cases[tokens],
             window_lengths=windows.lengths,
             first_pieces=windows.places[ends - counts].astype(np.int32),
@@ -82,13 +82,13 @@ class PiecePreprocessor(Preprocessor):
 
     def write(self, folder: Path) -> None:
         (folder / TOKENIZER).write_bytes(self._splitter.definition.encode())
-        np.save(folder / _VALUES, self.table.values)
-        np.save(folder / _SCALES, self.table.scales)
+        np.save(folder / _VALUES, self.piece_table.values)
+        np.save(folder / _SCALES, self.piece_table.scales)
 
     def contents(self) -> Iterator[bytes]:
         yield self._splitter.definition.encode()
-        yield self.table.values.tobytes()
-        yield self.table.scales.tobytes()
+        yield self.piece_table.values.tobytes()
+        yield self.piece_table.scales.tobytes()
 
 
 def _case(token: str) -> int:

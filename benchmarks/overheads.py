@@ -20,6 +20,7 @@ from benchmarks.genres import read_genres
 from tfner.languages import get_language
 
 _NAMES = 100_000
+_LONG_TEXT = 3_000_000  # characters
 _HOSTILE = ["<a b=", "<!-- <script>", "*a _b ", "[a](", "www.a@", "Ab-\n", "Oslo\n", "Oslo "]
 
 
@@ -54,8 +55,8 @@ def print_tagging(model: str, data: Path, long_text: str) -> None:
     taggers = load(context="sentence"), load(), load(rules={"NAME": real_names(data)})
     rows = {
         "The six genres": [text for own in read_genres(data).values() for text, _ in own],
-        "One document of 1 MB": [long_text[: 10**6]],
-        "One document of 10 MB, one run": [long_text],
+        "One document of 0.3 MB": [long_text[: _LONG_TEXT // 10]],
+        "One document of 3 MB, one run": [long_text],
     }
     print("| µs a token | Each sentence alone | With context | And 100,000 names as rules |")
     for title, texts in rows.items():
@@ -70,9 +71,9 @@ def print_reading(long_text: str) -> None:
         text = (unit * (size // len(unit) + 1))[:size]
         return 1e6 * seconds(partial(get_language("en").read, text), 1) / size
 
-    print("| µs to read a character, one run | In 1 MB | In 10 MB |")
+    print("| µs to read a character, one run | In 0.1 MB | In 1 MB |")
     for title, unit in {"Prose": long_text, **{repr(unit): unit for unit in _HOSTILE}}.items():
-        print(f"| {title} | {cost(unit, 10**6):.2f} | {cost(unit, 10**7):.2f} |", flush=True)
+        print(f"| {title} | {cost(unit, 10**5):.2f} | {cost(unit, 10**6):.2f} |", flush=True)
 
 
 def main() -> None:
@@ -80,8 +81,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("model", nargs="?", default="twinet-english")
     options = parser.parse_args()
-    sentences = (record["text"] for record in islice(training_text(options.data), 150_000))
-    long_text = "\n".join(sentences)[: 10**7]
+    sentences = (record["text"] for record in islice(training_text(options.data), 50_000))
+    long_text = "\n".join(sentences)[:_LONG_TEXT]
     print_tagging(options.model, options.data, long_text)
     print_reading(long_text)
 

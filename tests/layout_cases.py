@@ -14,7 +14,7 @@ TEXTS = [case["text"] * case.get("times", 1) for case in CASES.values()]
 _PIECES = [
     *" \n\r\t\f.!,:\"')-$1aA’é\u200c\u00a0\u00ad😀²中*_`|>#[]/",
     *"The Inc. U.S. n't 's cannot 5. co- of New Mei Lin went home. May based".split(),
-    *"To: ** [3] ](a)".split(),
+    *"To: ** [3] ](a) \x1b[0m \x1b] 9:30".split(),
     *"<b> </b> <p> <!-- --> </a><a> &amp; &#x41; &#10; www. a.org http:// a@b.org 1/2/2020".split(),
     *[
         "\r\n",

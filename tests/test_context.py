@@ -1,5 +1,6 @@
 """The document's say in each mention: first on made-up scores, then with the zoo's models."""
 
+import math
 import re
 from itertools import chain, pairwise
 
@@ -10,12 +11,15 @@ from hypothesis import strategies as st
 
 import tfner
 from tfner import Entity
+from tfner.labels import Meaning, Schema
 from tfner.languages import get_language
 from tfner.tagging import context
+from tfner.tagging.context import Reading
 from tfner.tagging.matching import find_once
+from zoo.fit_context import fit
 
 
-def settled(source, language="en"):
+def settled(source, language="en", meanings=None):
     """Entities are marked as {LABEL score words}, and come back as {LABEL words}."""
     text, entities = "", []
     for plain, label, score, name in re.findall(r"([^{]*)(?:\{(\w+) (\S+) ([^}]*)\})?", source):
@@ -23,7 +27,8 @@ def settled(source, language="en"):
         if label:
             entities.append(Entity(name, label, len(text) - len(name), len(text), float(score)))
     edges = [edge for _, offsets in get_language(language).read(text) for edge in chain(*offsets)]
-    found = context.settle(text, entities, edges)
+    reading = Reading(text, entities, edges, Schema(meanings or {}), get_language(language).cues)
+    found = context.settle(reading)
     assert all(text[e.start : e.end] == e.text and 0 <= e.score <= 1 for e in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
     for e in reversed(found):
@@ -35,7 +40,7 @@ def settled(source, language="en"):
     ("source", "wanted"),
     [
         (
-            "{PERSON .9 Ana Reno} won. We like {GPE .95 Reno}. We thank {GPE .95 Reno}.",
+            "{PERSON .9 Ana Reno} won. We like {GPE .7 Reno}. We thank {GPE .6 Reno}.",
             "{PERSON Ana Reno} won. We like {PERSON Reno}. We thank {PERSON Reno}.",
         ),
         (
@@ -62,6 +67,11 @@ def settled(source, language="en"):
             '{ORG .9 Vell} (the "Seller") sold. The {ORG .8 Seller} left.',
             '{ORG Vell} (the "Seller") sold. The Seller left.',
         ),
+        ("{ORG .3 Plan} one. {ORG .7 Vell} won.", "Plan one. {ORG Vell} won."),
+        (
+            "{ORG .99 Vell} grew. " * 4 + "{GPE .81 Vell} won.",
+            "{ORG Vell} grew. " * 4 + "{ORG Vell} won.",
+        ),
         ("{PER .9 王小明}来了。我见过王小明。", "{PER 王小明}来了。我见过{PER 王小明}。"),
     ],
 )
@@ -75,9 +85,11 @@ def test_votes(source, wanted):
         "{GPE .99 Jordan} is dry. {GPE .99 Jordan} is hot. {PERSON .99 Jordan} smiled.",
         "{PERSON .99 Amy Jordan} visited {GPE .9 Jordan}. {GPE .95 Jordan} borders Iraq.",
         "{PERSON .99 Al Vell} of {ORG .99 Vell Tools}. {ORG .9 Vell} grew. {PERSON .9 Vell} died.",
+        "{PERSON .99 Al Vell} founded it. {ORG .88 Vell} made trucks. {ORG .9 Vell} shares fell.",
+        "{PERSON .99 Ana Reno} joined. Our {GPE .7 Reno} office shut. We left {GPE .9 Reno}.",
         "{PERSON .99 Will Baker} called. Will you call back?",
         '{PERSON .99 Ana Reno} has x.org at https://x.org/Reno and <a title="Reno">here</a>.',
-        "{ORG .4 Plan} one. The {DATE .99 second} came. Wait a second.",
+        "{DRINK .4 Plan} one. The {DATE .99 second} came. Wait a second.",
     ],
 )
 def test_what_stays_as_it_is(source):
@@ -108,6 +120,49 @@ def test_a_surname_follows_its_person_in_that_document_alone(zoo, name):
     by_sentence = tfner.load(name, context="sentence")(texts[0])
     parts = zoo(name).pipe(re.split(r"(?<=\.) ", texts[0]))
     assert named(by_sentence) == [pair for part in parts for pair in named(part)] != named(whole)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Laura Siemens joined us. Siemens builds trains.", "PERSON ORG"),
+        ("Anna Boston joined us. Our Boston office is closed.", "PERSON GPE"),
+    ],
+)
+def test_a_company_or_a_city_may_share_a_persons_name(zoo, text, labels):
+    assert [label for _, label in named(zoo("twinet-english")(text))] == labels.split()
+
+
+def test_cues_and_meanings_are_the_models_own():
+    source = "{PERSON .9 Ana Reno} won. We saw the {GPE .7 Reno} house."
+    assert "{GPE Reno}" in settled(source) and "{PERSON Reno}" in settled(source, "nl")
+    source = "{PATIENT .9 Ana Reno} came. We saw {GPE .5 Reno}."
+    assert "{GPE Reno}" in settled(source)
+    assert "{PATIENT Reno}" in settled(source, meanings={"PATIENT": Meaning.PERSON})
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        (
+            "Name: Ashworth, Helen\nSigned for Helen Ashworth.",
+            ["Ashworth, Helen", "Helen Ashworth"],
+        ),
+        ("Ashworth, Helen", ["Ashworth, Helen"]),
+        ("Applicant: Houston, Emma", ["Houston, Emma"]),
+        ("To: Obuya, Wanjiru; Lindgren, Erik", ["Obuya, Wanjiru", "Lindgren, Erik"]),
+        ("To: Helen, Paul", ["Helen", "Paul"]),
+        ("From: Helen Ashworth, Paul Reed", ["Helen Ashworth", "Paul Reed"]),
+        ("According to Ashworth, Helen left early.", ["Ashworth", "Helen"]),
+    ],
+)
+def test_a_surname_first_is_one_person_in_a_field(zoo, text, people):
+    assert named(zoo("twinet-english")(text)) == [(person, "PERSON") for person in people]
+
+
+def test_the_fit_finds_the_odds_of_its_cases():
+    cases = [[({}, not right), ({"sign": 1}, right)] for right in [True, True, True, False] * 500]
+    assert fit(cases) == {"sign": pytest.approx(math.log(3), abs=0.01)}
 
 
 def test_tag_tokens_has_no_context(zoo):

@@ -24,10 +24,9 @@ console.log(JSON.stringify(texts.map(read)));
 """
 
 
-def javascript_readings(texts, without=None):
+def javascript_readings(texts):
     english = get_language("en")
     rules = english.exported_rules(english.features[0])
-    rules.pop(without, None)
     done = subprocess.run(
         ["node", "--input-type=module", "--eval", READ_IN_JAVASCRIPT],
         input=json.dumps({"rules": rules, "texts": texts}),
@@ -58,13 +57,6 @@ def test_javascript_reads_random_text_as_python_does():
     texts = random_texts(1000)
     for text, reading in zip(texts, javascript_readings(texts), strict=True):
         assert reading == python_reading(text), text
-
-
-@needs_node
-def test_javascript_takes_the_rules_of_an_export_with_no_layout():
-    assert javascript_readings(["*Oslo*"], without="layout") == [
-        [[("*", 0, 1), ("Oslo", 1, 5), ("*", 5, 6)]]
-    ]
 
 
 @pytest.mark.parametrize("language", ["en", "zh", "es"])

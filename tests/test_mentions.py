@@ -40,6 +40,7 @@ def groups(label, *texts):
         ("PER", "约翰·史密斯", ["约翰·史密斯", "史密斯"]),
         ("ORG", "Acme Tools Inc.", ["Acme Tools", "Acme Tools Inc.", "Acme"]),
         ("ORG", "World Health Organization", ["the World Health Organization", "W.H.O.", "WHO"]),
+        ("GPE", "Peru", ["Peru’", "Peru"]),
         ("GPE", "United States", ["U.S.", "the United States"]),
     ],
 )

@@ -51,12 +51,25 @@ def test_files(content, tmp_path):
     assert found(rules, "Fizzo Max by Oak, Ash") == [("Fizzo Max", "DRINK"), ("Oak, Ash", "ORG")]
 
 
+def test_a_column_named_pattern_holds_regular_expressions(tmp_path):
+    rules = write(tmp_path / "a.csv", "Label,Pattern\nCASE,C-\\d+\n")
+    assert found(rules, "See C-71.") == [("C-71", "CASE")]
+    rules = write(tmp_path / "b.csv", 'label,phrase,pattern\nA,C++,\nB,,"x{2,3}"\n')
+    assert found(rules, "C++ xxx") == [("C++", "A"), ("xxx", "B")]
+
+
+def test_a_label_for_each_of_many_rows(tmp_path):
+    rules = write(tmp_path / "a.csv", "".join(f"L{n},part {n}\n" for n in range(20_000)))
+    assert found(rules, "Fit part 19999.") == [("part 19999", "L19999")]
+
+
 def test_mistakes(tmp_path):
     for rules, message in [
         (write(tmp_path / "a.csv", "A,b\nFizzo Max,DRINK\n"), "line 2.* one word"),
         (write(tmp_path / "b.csv", "A,b\nORG,Oak, Ash\n"), "line 2.*quotes"),
         (write(tmp_path / "c.csv", "Org,b\nORG,c\n"), "line 2.* was Org"),
         (write(tmp_path / "d.csv", "label,phrase\n"), "no rules"),
+        (write(tmp_path / "e.csv", "label,pattern\nA,b\nA,(c\n"), "line 3.* regular expression"),
         (tmp_path / "none.csv", "not a file"),
         ({"A": ["x"], "B": ["x"]}, "both A and B"),
         ({"A": [3]}, "not a string"),

@@ -13,11 +13,18 @@ def names(nlp):
 
 shutil.copytree(ZOO / "twinet-ontonotes", "mine")
 nlp = spacy.blank("en")
+nlp.add_pipe("tfner", config={"model": "mien"})
 try:
-    nlp.add_pipe("tfner", config={"model": "mien"})
+    raise AssertionError(nlp("Rain."))
 except ValueError as error:
     assert "Unknown model 'mien'" in str(error)
-assert not nlp.pipe_names
+
+nlp = spacy.blank("xx")
+nlp.add_pipe("tfner")
+nlp.to_disk("chooser")
+assert spacy.load("chooser")("王小明 昨天从北京飞往上海。").ents[0].text == "王小明"
+
+nlp = spacy.blank("en")
 nlp.add_pipe("tfner", config={"model": "mine"})
 nlp.to_disk("saved")
 content = nlp.to_bytes()

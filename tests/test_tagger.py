@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import logging
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, pairwise
@@ -185,25 +184,6 @@ assert not {"tensorflow", "keras", "spacy"} & set(sys.modules)
 """)
     peaks = list(map(int, printed.split()))
     assert peaks[-1] < 1.15 * peaks[1]
-
-
-@pytest.mark.parametrize(
-    ("name", "own", "other", "script"),
-    [
-        ("twinet-ontonotes", "It rained in Lima all day.", "Вчера в Лиме шёл дождь.", "Cyrillic"),
-        ("twinet-chinese", "昨天北京下了一天的雨。", "It rained in Lima all day.", "Latin"),
-    ],
-)
-def test_another_script_gets_one_warning(monkeypatch, name, own, other, script):
-    warnings = []
-    logger = logging.getLogger("tfner.tagging.tagger")
-    monkeypatch.setattr(logger, "warning", lambda text, *values: warnings.append(text % values))
-    tagger = tfner.load(name)
-    tagger(own)
-    assert warnings == []
-    list(tagger.pipe([other] * 3))
-    (warning,) = warnings
-    assert f"{script} script" in warning
 
 
 @every_model

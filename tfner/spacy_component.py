@@ -1,7 +1,6 @@
 """`nlp.add_pipe("tfner")`. spaCy imports this through an entry point; tfner itself never does."""
 
 import shutil
-import traceback
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
@@ -15,9 +14,8 @@ from spacy.training import Example
 from spacy.util import filter_spans
 
 from tfner.errors import TfnerError
-from tfner.storage.zoo import DEFAULT_MODEL
-from tfner.tagging.loading import load
-from tfner.tagging.origin import Files, unpack, write_files
+from tfner.tagging.loading import load, model_files
+from tfner.tagging.origin import unpack, write_files
 from tfner.tagging.tagger import Tagger
 
 _MODEL_FOLDER = "model"
@@ -26,8 +24,8 @@ _MODEL_FOLDER = "model"
 class Component:
     """Tags `doc.text`, and widens each entity to spaCy's tokens. Entities already set are kept."""
 
-    def __init__(self, model: str, threads: int | None, context: str = "document") -> None:
-        self._model: str | Path = model
+    def __init__(self, model: str | None, threads: int | None, context: str) -> None:
+        self._model: str | Path | None = model
         self._options: dict[str, Any] = {"threads": threads, "context": context}
         # spacy.load makes the component before it gives it its files, and `model` may be gone.
         self._loaded: Tagger | None = None
@@ -66,21 +64,22 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path, _MODEL_FOLDER).resolve()
-        if _MODEL_FOLDER in exclude or folder == Path(self._model).resolve():
+        if _MODEL_FOLDER in exclude or (self._model and folder == Path(self._model).resolve()):
             return
-        files = self._files()
+        files = model_files(self.load())
         shutil.rmtree(folder, ignore_errors=True)
         write_files(files, folder)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         folder = Path(path, _MODEL_FOLDER).resolve()
-        # A pipeline that tfner 0.1 saved has only the model's name, in its config.
+        # With no files, the config says which model it is.
         if _MODEL_FOLDER not in exclude and folder.is_dir():
             self._open(folder)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return bytes(srsly.msgpack_dumps({} if _MODEL_FOLDER in exclude else self._files()))
+        files = {} if _MODEL_FOLDER in exclude else model_files(self.load())
+        return bytes(srsly.msgpack_dumps(files))
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
         if _MODEL_FOLDER not in exclude and (files := srsly.msgpack_loads(content)):
@@ -90,31 +89,14 @@ class Component:
     def _open(self, folder: Path) -> None:
         self._model, self._loaded = folder, load(folder, **self._options)
 
-    def _files(self) -> Files:
-        origin = self.load()._setup.origin
-        assert origin
-        return origin.read_files()
-
 
 @Language.factory(
     "tfner",
-    default_config={"model": DEFAULT_MODEL, "threads": None, "context": "document"},
+    default_config={"model": None, "threads": None, "context": "document"},
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
 def make_component(
-    nlp: Language, name: str, model: str, threads: int | None, context: str = "document"
+    nlp: Language, name: str, model: str | None, threads: int | None, context: str
 ) -> Component:
-    component = Component(model, threads, context)
-    if not _is_restoring():
-        component.load()  # so that a wrong name is reported at once
-    return component
-
-
-def _is_restoring() -> bool:
-    """Whether the pipeline is being built from its config, so that saved files may be yet to come.
-
-    spaCy calls a factory in the same way for `add_pipe`, so only the callers can tell.
-    """
-    callers = (frame.f_code for frame, _ in traceback.walk_stack(None))
-    return Language.from_config.__code__ in callers
+    return Component(model, threads, context)

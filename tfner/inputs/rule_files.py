@@ -1,62 +1,70 @@
-"""A table of labels and phrases."""
+"""A table of labels, with phrases or patterns."""
 
-from itertools import islice
+import re
 from pathlib import Path
 
 from tfner.errors import TfnerError
 from tfner.inputs.lines import Lines
-from tfner.inputs.tables import SEPARATORS, column_key, find_header, read_rows, split_line
+from tfner.inputs.tables import column_key, find_header, find_separator, read_rows
+
+Rule = str | re.Pattern[str]
 
 _LABEL_HEADINGS = ("label", "type", "tag", "category", "entity_type", "entity type")
-_PHRASE_HEADINGS = ("phrase", "name", "text", "term", "pattern", "entity")
+_PHRASE_HEADINGS = ("phrase", "name", "text", "term", "entity")
+_PATTERN_HEADINGS = ("pattern", "regex")
 _SAMPLE = 100  # lines
 
 
-def read_rule_file(path: Path) -> dict[str, list[str]]:
-    """With no header, the label is the first of two columns."""
+def read_rule_file(path: Path) -> dict[str, list[Rule]]:
+    """With no header, a row is a label and a phrase."""
     if not path.is_file():
         raise TfnerError(f"The rules {str(path)[:200]} are not a file")
-    rules: dict[str, list[str]] = {}
+    rules: dict[str, list[Rule]] = {}
+    labels: dict[str, str] = {}
     with path.open("rb", buffering=0) as stream:
         lines = Lines(stream, str(path), "utf-8", 'Save rules as "CSV UTF-8"')
-        if header := find_header(lines, lambda keys: _columns(keys) is not None):
-            columns = _columns(list(map(column_key, header.names)))
-            rows = read_rows(lines, header.separator, len(header.names))
+        if header := find_header(lines, _is_header):
+            names, separator = header
         else:
-            columns, rows = (0, 1), read_rows(lines, _separator(lines), 2)
-        assert columns
-        for row in filter(None, rows):
-            label, phrase = (row[column].strip() for column in columns)
-            if header and row == header.names:
+            names, separator = ["label", "phrase"], find_separator(lines.peek(_SAMPLE), _is_rule)
+        columns = _columns(list(map(column_key, names)))
+        for row in filter(None, read_rows(lines, separator, len(names))):
+            if header and row == names:
                 continue
-            if len(label.split()) != 1 or not phrase:
+            label, phrase, pattern = ("" if at is None else row[at].strip() for at in columns)
+            if len(label.split()) != 1 or not (phrase or pattern):
                 raise lines.error(
-                    f"{label!r:.60} and {phrase!r:.60} are not a label of one word and a phrase. "
-                    "Write rows such as DRINK,Fizzo Max, or name the columns label and phrase"
+                    f"{label!r:.60} and {phrase or pattern!r:.60} are not a label of one word and "
+                    "a phrase. Write rows such as DRINK,Fizzo Max, or name the columns label and "
+                    "phrase"
                 )
-            if label not in rules and (alike := [x for x in rules if x.upper() == label.upper()]):
-                raise lines.error(f"the label {label} was {alike[0]} above. Write it one way")
-            rules.setdefault(label, []).append(phrase)
+            if (above := labels.setdefault(label.upper(), label)) != label:
+                raise lines.error(f"the label {label} was {above} above. Write it one way")
+            try:
+                own = filter(None, (phrase, pattern and re.compile(pattern)))
+            except (re.error, OverflowError, RecursionError) as error:
+                raise lines.error(
+                    f"{pattern!r:.60} is not a regular expression ({error}). "
+                    "For plain names, call the column phrase"
+                ) from None
+            rules.setdefault(label, []).extend(own)
     if not rules:
         raise TfnerError(f"{path} has no rules. Write rows such as DRINK,Fizzo Max")
     return rules
 
 
-def _columns(keys: list[str]) -> tuple[int, int] | None:
-    labels, phrases = (
-        [keys.index(heading) for heading in headings if heading in keys]
-        for headings in (_LABEL_HEADINGS, _PHRASE_HEADINGS)
-    )
-    return (labels[0], phrases[0]) if labels and phrases else None
+def _columns(keys: list[str]) -> list[int | None]:
+    """Those of the label, the phrase and the pattern."""
+    return [
+        next((keys.index(heading) for heading in headings if heading in keys), None)
+        for headings in (_LABEL_HEADINGS, _PHRASE_HEADINGS, _PATTERN_HEADINGS)
+    ]
 
 
-def _separator(lines: Lines) -> str:
-    """The one that gives most rows a first cell of one word, and something after it."""
-    sample = list(islice(lines, _SAMPLE))
-    lines.put_back(sample)
+def _is_header(keys: list[str]) -> bool:
+    label, *others = _columns(keys)
+    return label is not None and others != [None, None]
 
-    def fitting(separator: str) -> int:
-        rows = (split_line(line, separator) for line in sample)
-        return sum(len(row) > 1 and len(row[0].split()) == 1 for row in rows)
 
-    return max(SEPARATORS, key=fitting)
+def _is_rule(row: list[str]) -> bool:
+    return len(row) > 1 and len(row[0].split()) == 1

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from tfner.arrays import Array
+from tfner.languages.cues import Cues
 from tfner.text.layout import Layout, plain_text
 from tfner.text.lower_case import lower_case_cuts
 from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 from tfner.text.stand_ins import without_stand_ins
+from tfner.text.unbreakable import unbreakable
 
 BLOCK_TOKENS = 1024  # enough to work on whole lists, and little enough to keep memory flat
 
@@ -43,6 +45,7 @@ class Language(ABC):
     example = "…"  # for a model's card
     samples_file = "samples-en.txt"
     layout: Layout
+    cues = Cues()
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         self.code = code
@@ -89,9 +92,9 @@ class Language(ABC):
     def can_be_token(self, word: str) -> bool:
         return True
 
-    def unbreakable_words(self, text: str) -> list[Offsets]:
-        """Runs of several tokens that an entity holds whole or not at all."""
-        return []
+    def unbreakable_words(self, text: str) -> list[list[Offsets]]:
+        """Runs of several tokens that an entity holds whole or not at all, a list for each kind."""
+        return unbreakable(text)
 
     def exported_rules(self, feature: str) -> dict[str, object]:
         """What a program without tfner needs to split text and classify words."""
@@ -113,22 +116,17 @@ class Language(ABC):
 
         The tokenizer is versioned, and layout is not: it is a step in front, for every model.
         """
-        for sentence in self.read_coarsely(text):
-            words, offsets = sentence
-            if cuts := lower_case_cuts(words, offsets, self.layout.lower_case):
-                for first, stop in pairwise([0, *cuts, len(words)]):
-                    yield TokenizedSentence(words[first:stop], offsets[first:stop])
-            else:
-                yield sentence
-
-    def read_coarsely(self, text: str) -> Iterator[TokenizedSentence]:
-        """Leaves sentences in lower case joined. Checkpoints' fingerprints cover these pieces."""
         plain, run_on = plain_text(text, self.layout), self.layout.run_on
         blocks = self.blocks(plain.text)
         for words, offsets, stops in _whole_sentences(blocks, lambda w, _: safest_cut(w, run_on)):
             offsets = plain.restore(offsets)
             for first, stop in pairwise([0, *stops]):
-                yield TokenizedSentence(words[first:stop], offsets[first:stop])
+                sentence = TokenizedSentence(words[first:stop], offsets[first:stop])
+                if cuts := lower_case_cuts(*sentence, self.layout.lower_case):
+                    for start, end in pairwise([first, *(first + cut for cut in cuts), stop]):
+                        yield TokenizedSentence(words[start:end], offsets[start:end])
+                else:
+                    yield sentence
 
     def split_sentences(self, text: str) -> Iterator[list[Offsets]]:
         """Each sentence's tokens, with no regard to layout. A run-on sentence comes in pieces."""

@@ -70,9 +70,10 @@ class Chinese(Language):
     def can_be_token(self, word: str) -> bool:
         return len(word) == 1
 
-    def unbreakable_words(self, text: str) -> list[Offsets]:
-        """The Latin words and the numbers, at either width."""
-        return [match.span() for match in _find_latin_words(text)]
+    def unbreakable_words(self, text: str) -> list[list[Offsets]]:
+        """Also the Latin words and the runs of digits, at either width."""
+        latin = [match.span() for match in _find_latin_words(text)]
+        return [latin, *super().unbreakable_words(text)]
 
 
 @cache

@@ -5,9 +5,10 @@ The patterns name no Unicode properties, so every engine reads them alike, whate
 
 import re
 
+from tfner.languages.cues import Cues
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
 from tfner.text import hyphenation, markup
-from tfner.text.characters import INVISIBLE, MARKS, SPACE
+from tfner.text.characters import BREAK, INVISIBLE, MARKS, SPACE
 from tfner.text.layout import Layout
 from tfner.text.rewriting import KEEP, Rewrite
 
@@ -96,12 +97,41 @@ _NUMERIC_DATE = Rewrite(
     "[-/.](?:[0-9][0-9]?|[A-Z]..)[-/.][0-9]",
     is_stand_in=True,
 )
+# A line of a chat is read as its time, and then as a sentence that tells who spoke.
+_STAMP = (
+    "\n\u200e?\\[?(?:[A-Z][a-z]{2} )?[-0-9/., ]{0,14}[0-9]:[0-9]{2}(?::[0-9]{2})?"
+    "(?:[ \u202f]?[AaPp]\\.?[Mm]\\.?)?"
+)
+_STAMP_END, _SPEAKER = "\\]| [-\u2013]", "[^0-9:\n][^:\n]{0,39}"
+_CHAT = [
+    Rewrite(pattern, replacements, ":", ":[0-9]{2}", is_stand_in=True)
+    for pattern, replacements in [
+        (f"({_STAMP}(?:{_STAMP_END}) {_SPEAKER})(:)( )", (KEEP, " said", KEEP)),
+        (f"({_STAMP})({_STAMP_END})( [^0-9\n])", (KEEP, BREAK, KEEP)),
+    ]
+]
 _LAYOUT = Layout(
-    rewrites=(_WRAPPED_DAY, *markup.rewrites(_NUMERIC_DATE)),
+    rewrites=(_WRAPPED_DAY, *markup.rewrites(*_CHAT, _NUMERIC_DATE)),
     joins=(
         hyphenation.keeping_hyphen("", _any_of(_COMPOUND_ENDS.split()) + r"\b"),
         hyphenation.keeping_hyphen(r"\b" + _any_of(_COMPOUND_STARTS.split()), "[a-z]"),
         *hyphenation.JOINS,
+    ),
+)
+_CUES = Cues(
+    before_thing=(
+        r"\b(?:[Tt]he|[Aa]n?|[Oo]ur|[Ii]ts|[Tt]heir|[Yy]our"
+        r"|[Ii]n|near|outside|downtown|visit(?:s|ed|ing)?|(?:capital|city|mayor|state) of"
+        r"|(?:back|drove|far|flew|flights?|fly|flying|moved?|moving|travell?ed|trip) (?:to|from))"
+        r"\s\Z"
+    ),
+    defined_term=(
+        r"\((?:[^()]{0,200}\s)?(?:the|an?)\s"
+        r"""(?:[“"]|`` ?)([A-Z][a-z]+(?: [A-Z][a-z]+)?),? ?[”"']"""
+    ),
+    person_field=(
+        r"(?i)\b(?:name|surname|last|applicant|author|client|customer|employee|from|patient|student)"
+        r"\b[^:\n]{0,14}:[ \t]*\Z"
     ),
 )
 
@@ -112,6 +142,7 @@ class English(SpacedLanguage):
     has_head_rules = True
     zoo_vectors = "glove-english"
     example = "Maria Okafor left Lisbon on Friday."
+    cues = _CUES
     rules = SplittingRules(
         token=_TOKEN,
         clitic="(?:[nN]['\u2019][tT]|['\u2019](?:[sSdDmM]|re|ve|ll|RE|VE|LL))$",

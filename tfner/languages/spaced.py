@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from tfner.arrays import Array
 from tfner.languages.base import BLOCK_TOKENS, Block, Language
 from tfner.languages.word_classes import CLASS_PATTERNS, classify
-from tfner.text import characters
+from tfner.text import characters, unbreakable
 from tfner.text.layout import Layout
 from tfner.text.patterns import for_ascii, lazily
 from tfner.text.spans import Offsets
@@ -89,7 +89,7 @@ class SpacedLanguage(Language):
             "layout": self.layout.exported(),
             "token_aliases": characters.TOKEN_ALIASES,
             "character_aliases": characters.CHARACTER_ALIASES,
-            "accents": characters.ACCENTS,
+            "unbreakable": (unbreakable.NUMBER, unbreakable.CHARACTER),
             "classes": CLASS_PATTERNS[feature],
         }
 

@@ -27,6 +27,10 @@ class Preset:
     # The import package that holds its files, if tfner's own wheel does not.
     package: str = ""
 
+    @property
+    def allows_commercial_use(self) -> bool:
+        return self.terms != _NON_COMMERCIAL
+
     def find(self) -> Path | None:
         """Its folder, if it is installed. A checkout has every preset's in `zoo/`."""
         if (ZOO / self.name).is_dir():
@@ -59,6 +63,7 @@ PRESETS = {
         Preset("twinet-chinese", "zh", _NON_COMMERCIAL),
         Preset("twinet-english", "en", _OPEN),
         Preset("twinet-english-minilm", "en", _OPEN),
+        Preset("twinet-multilingual", "mul", _OPEN, package="tfner_multilingual"),
         Preset("twinet-ontonotes", "en", _NON_COMMERCIAL),
         Preset("glove-english", "en", "CC0", Use.WORD_VECTORS),
     )

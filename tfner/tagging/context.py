@@ -1,43 +1,57 @@
 """Settles each mention of a name by the other mentions in its document.
 
-A name seldom changes its meaning within a document. So each mention votes for its label, a full
-name votes for its short forms, and each place where the model saw the same words and marked
-nothing is a vote for no entity at all. The votes multiply the odds that the model gave a mention.
-A mention that nothing else speaks of keeps its label and its score.
+Each mention is a choice among no entity, its own label, and the labels that the name has elsewhere.
+The document holds signs for each of those, and a softmax over their weighted sums decides.
+zoo/fit_context.py fits the weights.
 """
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
+from math import exp, log, log1p
 from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
 
-from tfner.tagging.evidence import FIRST_NAME, SHARPNESS, VOTE, Evidence, gather
-from tfner.tagging.repeats import find_repeats
-from tfner.text.spans import Entity
+from tfner.labels import Meaning, Schema
+from tfner.languages.cues import REACH, Cues
+from tfner.tagging.evidence import Evidence, gather, vote
+from tfner.tagging.repeats import Repeat, find_repeats
+from tfner.text.rewriting import compiled
+from tfner.text.spans import SCORE_DIGITS, Entity
 
-SCORE_DIGITS = 4
+Signs = dict[str, float]  # by the names of their weights
 
-_PLACES = frozenset(("GPE", "LOC", "FAC"))
+WEIGHTS_FILE = Path(__file__).with_name("context.json")
+WEIGHTS: Signs = json.loads(WEIGHTS_FILE.read_bytes())
+NO_ENTITY = ""
 
-_UNMARKED = 0.4  # the vote of a place where the model marked nothing
-_CONTESTED = 8.0  # the most that is lent, in a document with both Henry Ford and Ford Motor
-_DEFINED_TERM = 100.0  # what (the "Company") multiplies the odds of no entity by
-# A model reports one label for a span, so these stand in for the probabilities of the others.
-_RIVAL_SHARE, _LEAST_DOUBT, _MISSED_ODDS = 0.5, 0.02, 0.25
-_DROP_BELOW, _ADD_ABOVE = 0.25, 0.5
-_SURE = 0.95  # agreement adds nothing to such a score
-_SUREST_CHANGE = 0.8
+# Only a majority changes such a mention's label, and no fuller name does: a document may well have
+# both Henry Ford and Ford the company.
+_SURE = 0.8
+_FITTED = (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE)
+_LEAST_ODDS = 10.0**-SCORE_DIGITS
+_WORTH_KEEPING = 0.4  # F1 gains by an entity whose probability is over half of that F1
 
-_find_brackets = re.compile(r"\([^()]*\)").findall
-_find_terms = re.compile(
-    r"""\b(?:the|an?)\s(?:[“"]|`` ?)([A-Z][a-z]+(?: [A-Z][a-z]+)?),? ?(?:[”"]|'')"""
-).findall
 _name_goes_on = re.compile(" [A-Z][a-z]").match
-_follows_word = re.compile(r"[\w,;] \(?\Z").search
-_follows_place_cue = re.compile(
-    r"\b(?:[Ii]n|near|outside|downtown|visit(?:s|ed|ing)?|(?:capital|city|mayor|state) of"
-    r"|(?:back|drove|far|flew|flights?|fly|flying|moved?|moving|travell?ed|trip) (?:to|from))\s\Z"
-).search
+
+
+class Reading(NamedTuple):
+    """What the model made of one document."""
+
+    text: str
+    entities: Sequence[Entity]
+    edges: Sequence[int]  # the start and the end of each token that it read, in order
+    schema: Schema
+    cues: Cues
+
+
+class Choice(NamedTuple):
+    start: int
+    end: int
+    options: dict[str, Signs]  # by label
+    pieces: range = range(0)  # the shorter entities that would give way to it
 
 
 def has_short_form(entities: Sequence[Entity]) -> bool:
@@ -45,89 +59,91 @@ def has_short_form(entities: Sequence[Entity]) -> bool:
     return any(a.text in b.text != a.text for a, b in permutations(entities, 2))
 
 
-def settle(text: str, entities: Sequence[Entity], edges: Sequence[int]) -> list[Entity]:
-    """`edges` has the start and the end of each token that the model read, in order."""
-    evidence, own = gather(entities)
+def settle(reading: Reading, weights: Mapping[str, float] = WEIGHTS) -> list[Entity]:
+    settled = {entity.start: entity for entity in reading.entities}
+    for start, end, options, pieces in choices(reading):
+        odds = {
+            label: exp(sum([weights[name] * value for name, value in signs.items()]))
+            for label, signs in options.items()
+        }
+        total = sum(odds.values())
+        if 1 - odds.pop(NO_ENTITY) / total > _WORTH_KEEPING:
+            for piece in pieces:
+                settled.pop(reading.entities[piece].start, None)
+            label = max(odds, key=odds.__getitem__)
+            score = round(odds[label] / total, SCORE_DIGITS)
+            settled[start] = Entity(reading.text[start:end], label, start, end, score)
+        elif not pieces:
+            settled.pop(start, None)
+    return sorted(settled.values(), key=attrgetter("start"))
+
+
+def choices(reading: Reading) -> Iterator[Choice]:
+    """For each mention that the rest of the document may settle, then for each repeat."""
+    text, entities, edges, schema, cues = reading
+    evidence, own = gather(entities, schema)
     if not evidence:
-        return list(entities)
-    missed, torn = find_repeats(text, entities, edges, evidence)
-    for term in _find_terms(" ".join(_find_brackets(text))):
+        return
+    repeats = find_repeats(text, entities, edges, evidence)
+    for term in compiled(cues.defined_term).findall(text):
         if term in evidence:
             evidence[term].is_defined_term = True
-    places = set()  # Emily Houston may well live in Houston
     for entity, known in zip(entities, own, strict=True):
-        if known and known.lent and _is_surely_place(text, entity):
-            known.is_also_place = True
-            places.add(entity.start)
-    settled = [
-        _reconsider(entity, known, entity.start in places) if known else entity
-        for entity, known in zip(entities, own, strict=True)
-    ]
-    for start, end, best, pieces in torn:
-        score = round(best.score * _SUREST_CHANGE, SCORE_DIGITS)
-        settled[pieces] = [None] * (pieces.stop - pieces.start)
-        settled[pieces.start] = Entity(text[start:end], best.label, start, end, score)
-    settled += [_mark(text, start, end, known) for start, end, known in missed]
-    return sorted(filter(None, settled), key=attrgetter("start"))
+        if known and _is_in_doubt(entity, known, schema):
+            yield _mention(reading, entity, known)
+    for repeat in repeats:
+        if not repeat.pieces or any(entities[piece].score < _SURE for piece in repeat.pieces):
+            yield _repeat(reading, repeat)
 
 
-def _is_surely_place(text: str, entity: Entity) -> bool:
-    start = entity.start
-    return entity.label in _PLACES and bool(_follows_place_cue(text, max(start - 20, 0), start))
+def _is_in_doubt(entity: Entity, known: Evidence, schema: Schema) -> bool:
+    if _against(known) or max(known.votes.values()) > known.votes[entity.label]:
+        return True
+    # How often a lone, unsure name is right is known only for the kinds that were fitted.
+    return entity.score < _SURE and (not known.is_alone or schema.meaning(entity.label) in _FITTED)
 
 
-def _reconsider(entity: Entity, known: Evidence, is_surely_place: bool) -> Entity | None:
+def _mention(reading: Reading, entity: Entity, known: Evidence) -> Choice:
     own, score = entity.label, entity.score
-    if len(known.votes) == 1 and not (known.unmarked or known.is_defined_term):
-        is_alone = known.mentions == 1 and not known.lent
-        if is_alone or (score > _SURE and known.lent.keys() <= {own}):
-            return entity
-    lent = known.lent
-    if is_surely_place:
-        lent = {}
-    elif len(lent) > 1 or (known.is_also_place and own in _PLACES):
-        lent = {label: min(weight, _CONTESTED) for label, weight in lent.items()}
-    rival = _RIVAL_SHARE * max(1 - score, _LEAST_DOUBT)
-    odds = known.votes | lent
-    for label in odds if len(odds) > 1 else ():
-        odds[label] = rival * known.factor(label)
-    # A model that takes a surname for a place does so every time, so those votes prove nothing.
-    is_surname = lent and own not in lent and max(lent.values()) > FIRST_NAME
-    odds[own] = score if is_surname else score * known.factor(own, score**SHARPNESS)
-    for label, weight in lent.items():
-        odds[label] *= 1 + weight
-    nothing = (1 - score) * (1 - _RIVAL_SHARE if len(odds) > 1 else 1)
-    nothing *= 1 + VOTE * _UNMARKED * known.unmarked
-    if known.is_defined_term and own == "ORG":
-        nothing *= _DEFINED_TERM * known.factor(own)
-    label = max(odds, key=odds.__getitem__) if len(odds) > 1 else own
-    chance = odds[label] / (nothing + sum(odds.values()))
-    if chance < min(_DROP_BELOW, score) and nothing > 1 - score and label not in ("PER", "PERSON"):
-        return None
-    if label != own:
-        chance = min(chance, _SUREST_CHANGE)
-    elif chance > score:
-        chance = (chance + score) / 2  # a model repeats its mistakes, so agreement proves less
-    return Entity(entity.text, label, entity.start, entity.end, round(chance, SCORE_DIGITS))
+    signs = _for_label(reading, known, own, entity.start)
+    # A model repeats its mistakes, so its agreement with itself has a weight of its own.
+    del signs["votes"]
+    signs["agreement"] = log1p(max(known.votes[own] - vote(entity), 0.0))
+    signs["logit"] = log((score + _LEAST_ODDS) / (1 - score + _LEAST_ODDS))
+    signs["alone" if known.is_alone else "mention"] = 1
+    options = {NO_ENTITY: _against(known), own: signs}
+    for label in known.votes | known.lent:
+        if label != own and (score < _SURE or known.votes.get(label, 0.0) > known.votes[own]):
+            options[label] = {"rival": 1, **_for_label(reading, known, label, entity.start)}
+    return Choice(entity.start, entity.end, options)
 
 
-def _mark(text: str, start: int, end: int, known: Evidence) -> Entity | None:
-    nothing = 1 + VOTE * _UNMARKED * (known.unmarked - 1)
-    if known.is_defined_term or _name_goes_on(text, end):
-        return None
-    lent = known.lent
-    if not _follows_word(text, max(start - 3, 0), start):
-        # Will Baker does not make a name of "Will you come?"
-        lent = {label: weight for label, weight in lent.items() if weight > FIRST_NAME}
-    # That the model saw nothing here says more than a wrong label would, so full names say less.
-    odds = {
-        label: _MISSED_ODDS * known.factor(label) * (1 + lent.get(label, 0.0) ** 0.5)
-        for label in known.votes | known.lent
+def _repeat(reading: Reading, repeat: Repeat) -> Choice:
+    start, end, known, pieces = repeat
+    shared: Signs = {"torn": 1} if pieces else {"missed": 1}
+    shared["name_goes_on"] = bool(_name_goes_on(reading.text, end))
+    options = {NO_ENTITY: _against(known, itself=not pieces)}
+    for label in known.votes | known.lent:
+        options[label] = shared | _for_label(reading, known, label, start)
+    return Choice(start, end, options, pieces)
+
+
+def _for_label(reading: Reading, known: Evidence, label: str, start: int) -> Signs:
+    signs = {"votes": log1p(known.votes.get(label, 0.0))}
+    if label in known.lent:
+        signs["fuller_name"] = known.lent[label]
+        if reading.schema.meaning(label) is Meaning.PERSON:
+            find_cue = compiled(reading.cues.before_thing).search
+            signs["thing_cue"] = bool(find_cue(reading.text, max(start - REACH, 0), start))
+    return signs
+
+
+def _against(known: Evidence, itself: bool = False) -> Signs:
+    """The signs that a spelling is no name at all."""
+    if not (known.unmarked or known.lower_case or known.is_defined_term):
+        return {}
+    return {
+        "unmarked": log1p(known.unmarked - itself),
+        "lower_case": log1p(known.lower_case),
+        "defined_term": known.is_defined_term,
     }
-    label = max(odds, key=odds.__getitem__)
-    chance = odds[label] / (nothing + sum(odds.values()))
-    if chance <= _ADD_ABOVE:
-        return None
-    return Entity(
-        text[start:end], label, start, end, round(min(chance, _SUREST_CHANGE), SCORE_DIGITS)
-    )

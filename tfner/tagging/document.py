@@ -27,6 +27,7 @@ class Document:
     language: str = field(default="", repr=False, compare=False)  # the one that was assumed
     _trees: tuple[JudgedTree, ...] = field(default=(), repr=False, compare=False)
     _schema: Schema = field(default_factory=Schema, repr=False, compare=False)
+    _labels: tuple[str, ...] = field(default=(), repr=False, compare=False)  # its tagger's
 
     def to_dict(self) -> dict[str, Any]:
         entities = [

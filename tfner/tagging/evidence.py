@@ -1,63 +1,59 @@
-"""What a document's mentions say of each name: their votes, and what full names lend."""
+"""What the mentions of a document say of each spelling of a name."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from tfner.labels import Meaning
+from tfner.labels import Meaning, Schema
 from tfner.tagging import names
 from tfner.text.spans import Entity
-
-_NUMBERS = frozenset("CARDINAL DATE MONEY ORDINAL PERCENT QUANTITY TIME".split())
-
-# A mention's vote is its score to this power, so that many unsure ones do not make a sure one.
-SHARPNESS = 3
-VOTE = 6.0  # what one vote adds to a label's factor
-# What a full name multiplies the odds of its own label by, in each short form.
-SURNAME, FIRST_NAME, SHORT_ORGANIZATION = 300.0, 30.0, 8.0
 
 
 @dataclass(slots=True)
 class Evidence:
-    """What a document says of one spelling."""
-
     votes: dict[str, float] = field(default_factory=dict)  # by label
-    lent: dict[str, float] = field(default_factory=dict)  # by label, from fuller names
+    lent: dict[str, float] = field(default_factory=dict)  # by label, the best fuller name's vote
     mentions: int = 0
-    best: Entity | None = None
-    unmarked: int = 0
+    unmarked: int = 0  # places where the model read it and marked nothing
+    lower_case: int = 0  # places where it is an ordinary word
     is_defined_term: bool = False
-    is_also_place: bool = False
 
-    def factor(self, label: str, own_vote: float = 0.0) -> float:
-        votes = self.votes.get(label, 0.0) - own_vote
-        return 1 + VOTE * votes if votes > 0 else 1.0
+    @property
+    def is_alone(self) -> bool:
+        return self.mentions == 1 and not self.lent
 
 
-def gather(entities: Sequence[Entity]) -> tuple[dict[str, Evidence], list[Evidence | None]]:
+def vote(entity: Entity) -> float:
+    return entity.score**3  # so that many unsure mentions do not make a sure one
+
+
+def gather(
+    entities: Sequence[Entity], schema: Schema
+) -> tuple[dict[str, Evidence], list[Evidence | None]]:
     """The evidence by spelling, and that for each entity. Dates and numbers have none."""
-    evidence: dict[str, Evidence] = {}
+    meanings = {label: schema.meaning(label) for label in {entity.label for entity in entities}}
+    evidence: defaultdict[str, Evidence] = defaultdict(Evidence)
     own: list[Evidence | None] = []
-    lenders: dict[tuple[str, str], float] = {}
+    fuller: dict[tuple[str, str], float] = {}
     for entity in entities:
         label = entity.label
-        if label in _NUMBERS or not (spelling := _spelling(entity.text)):
+        if meanings[label] is Meaning.VALUE or not (spelling := _spelling(entity.text)):
             own.append(None)
             continue
-        known = evidence.get(spelling) or evidence.setdefault(spelling, Evidence())
+        known, weight = evidence[spelling], vote(entity)
         own.append(known)
-        vote = entity.score**SHARPNESS
-        known.votes[label] = known.votes.get(label, 0.0) + vote
+        known.votes[label] = known.votes.get(label, 0.0) + weight
         known.mentions += 1
-        if not known.best or known.best.score < entity.score:
-            known.best = entity
-            if " " in spelling:
-                lenders[spelling, label] = vote
-    for (spelling, label), vote in lenders.items():
-        for form, weight in _short_forms(spelling, label):
-            lent = (evidence.get(form) or evidence.setdefault(form, Evidence())).lent
-            lent[label] = max(lent.get(label, 0.0), weight * vote)
-    return evidence, own
+        if " " in spelling:
+            fuller[spelling, label] = max(weight, fuller.get((spelling, label), 0.0))
+    for (spelling, label), weight in fuller.items():
+        given, others = _short_forms(spelling, label, meanings[label])
+        # Will Baker does not make a name of "Will you come?"
+        for form in (*others, given) if given in evidence else others:
+            lent = evidence[form].lent
+            lent[label] = max(weight, lent.get(label, 0.0))
+    return dict(evidence), own
 
 
 @lru_cache(maxsize=1 << 12)
@@ -68,20 +64,14 @@ def _spelling(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _short_forms(spelling: str, label: str) -> tuple[tuple[str, float], ...]:
-    words = spelling.split(" ")
-    forms: list[tuple[str, float]] = []
-    if label in ("PER", "PERSON"):
-        parts = [
-            word.rstrip(",")
-            for word in words
-            if word[0].isupper() and names.name_parts((word.lower().rstrip(".,"),))
-        ]
-        forms = [(part, FIRST_NAME) for part in parts[:-1][:1]]
-        forms += [(part, SURNAME) for part in parts[-1:]]
-    elif label == "ORG":
-        folded = tuple(spelling.lower().replace(".", "").replace(",", "").split(" "))
-        leading = (" ".join(words[: len(form)]).rstrip(",") for form in names.leading_forms(folded))
-        letters = names.acronyms(names.read_form(spelling, label, Meaning.ORGANISATION))
-        forms = [(form, SHORT_ORGANIZATION) for form in (*leading, *sorted(letters)) if form]
-    return tuple((_spelling(form), weight) for form, weight in forms)
+def _short_forms(spelling: str, label: str, meaning: Meaning) -> tuple[str, list[str]]:
+    """A person's given name, and the other short forms, as they would be written."""
+    if meaning is Meaning.PERSON:
+        words = (word.rstrip(".,") for word in names.given_name_first(spelling).split())
+        parts = [_spelling(w) for w in words if w[:1].isupper() and names.name_parts((w.lower(),))]
+        return parts[0] if parts else "", parts[-1:]
+    if meaning is Meaning.ORGANISATION:
+        leading = (" ".join(w).rstrip(",") for w in names.leading_forms(tuple(spelling.split())))
+        letters = sorted(names.acronyms(names.read_form(spelling, label, meaning)))
+        return "", [_spelling(form) for form in (*leading, *letters) if len(form) > 2]
+    return "", []

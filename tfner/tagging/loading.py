@@ -4,18 +4,37 @@ import os
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from tfner.errors import TfnerError, require_train_extra
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import DEFAULT_MODEL, resolve
-from tfner.tagging.origin import Origin, origin_of
+from tfner.tagging.choosing import Model, ModelByLanguage, NamedModel
+from tfner.tagging.origin import Files, Origin, origin_of
 from tfner.tagging.rules import RuleMatcher, Rules, RuleSource, read_rules
-from tfner.tagging.tagger import Setup, Tagger
+from tfner.tagging.tagger import Tagger
+
+
+class _Options(NamedTuple):
+    by_language: bool
+    backend: str
+    threads: int | None
+    context: str
+    rules: Rules
+
+
+class _Reopen(NamedTuple):
+    """What a pickle calls."""
+
+    origin: Origin
+    options: _Options
+
+    def __call__(self) -> Tagger:
+        return _open_once(*self)
 
 
 def load(
-    name: str | os.PathLike[str] = DEFAULT_MODEL,
+    name: str | os.PathLike[str] | None = None,
     *,
     backend: Literal["onnx", "keras"] = "onnx",
     threads: int | None = None,
@@ -24,6 +43,7 @@ def load(
 ) -> Tagger:
     """Opens a zoo model by name, a model folder, or "hf://user/repo[@revision]".
 
+    With no name, the tagger picks a model for each document, by its language.
     `threads` defaults to the number of CPUs that this process may use, within any CPU quota.
     With `context="sentence"`, the rest of a document has no say in a sentence's entities.
     `rules` are names and patterns that are always tagged: lists by label, or a CSV file.
@@ -34,42 +54,47 @@ def load(
         raise TfnerError(f"threads must be a whole number above 0, not {threads!r}")
     if context not in ("document", "sentence"):
         raise TfnerError(f'context must be "document" or "sentence", not {context!r}')
-    return _open(resolve(name), None, backend, threads, context, read_rules(rules))
+    folder = resolve(DEFAULT_MODEL if name is None else name)
+    return _open(folder, None, _Options(name is None, backend, threads, context, read_rules(rules)))
 
 
-def _reopen(*arguments: Any) -> Tagger:
-    """What a pickle calls. It is a plain function, since dill would copy a cached one."""
-    return _open_once(*arguments)
+def model_files(tagger: Tagger) -> Files:
+    """None if it picks its models, since those come with tfner."""
+    assert isinstance(tagger._reopen, _Reopen)
+    origin, options = tagger._reopen
+    return {} if options.by_language else origin.read_files()
 
 
 @lru_cache(maxsize=4)  # a worker unpickles the same tagger for every task
-def _open_once(origin: Origin, *options: Any) -> Tagger:
-    return _open(origin.locate(), origin, *options)
+def _open_once(origin: Origin, options: _Options) -> Tagger:
+    return _open(origin.locate(), origin, options)
 
 
-def _open(
-    folder: Path,
-    origin: Origin | None,
-    backend: str,
-    threads: int | None,
-    context: str,
-    rules: Rules,
-) -> Tagger:
+def _open(folder: Path, origin: Origin | None, options: _Options) -> Tagger:
     if (folder / "saved_model.pb").exists():
         raise TfnerError(
             f"{folder} is a SavedModel, for tf.saved_model.load. tfner opens ONNX exports"
         )
+    rules = RuleMatcher(options.rules) if any(options.rules) else None
+    is_keras = options.backend == "keras"
+    open_model = partial(_open_in_keras, threads=options.threads) if is_keras else _open_in_onnx
+    main = open_model(folder)
+    return Tagger(
+        ModelByLanguage(main, open_model) if options.by_language else NamedModel(main),
+        threads=1 if is_keras else options.threads,
+        uses_context=options.context == "document",
+        rules=rules,
+        reopen=_Reopen(origin or origin_of(folder), options),
+    )
+
+
+def _open_in_onnx(folder: Path) -> Model:
     resources = Resources.read(folder)
-    origin = origin or origin_of(folder)
-    reopen = partial(_reopen, origin, backend, threads, context, rules)
-    setup = Setup(context == "document", RuleMatcher(rules) if any(rules) else None, origin, reopen)
-    if backend == "keras":
-        return _load_keras(folder, resources, threads, setup)
-    runs = onnx_runs(folder, resources.config)
-    return Tagger(resources.config, resources.predictor(runs), threads, None, setup)
+    return Model(resources.config, resources.predictor(onnx_runs(folder, resources.config)))
 
 
-def _load_keras(folder: Path, resources: Resources, threads: int | None, setup: Setup) -> Tagger:
+def _open_in_keras(folder: Path, threads: int | None) -> Model:
+    resources = Resources.read(folder)
     require_train_extra('backend="keras"')
     import tensorflow as tf
 
@@ -81,4 +106,4 @@ def _load_keras(folder: Path, resources: Resources, threads: int | None, setup: 
             tf.config.threading.set_inter_op_parallelism_threads(threads)
     networks = load_networks(folder, resources.config)
     runs = {stem: keras_run(network) for stem, network in networks.items()}
-    return Tagger(resources.config, resources.predictor(runs), 1, networks["tagger"], setup)
+    return Model(resources.config, resources.predictor(runs), networks["tagger"])

@@ -49,7 +49,7 @@ _remove_marks = re.compile(
     r"<[^<>]*>|\x1b\[[0-9;]*m|(?<=\n)>[> ]*|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])"
 ).sub
 _close_gaps = lazily(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "sub")
-_match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]|(?<=s)['\u2019])?").fullmatch
+_match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]?)?").fullmatch
 _join_letters = re.compile(r"(?<=\b\w)\.(?=\w\b)").sub
 _find_title = re.compile(r"\b(\w{1,8})\.?(?:\s+(?:Dr|Prof)\.?)*\s*\Z").search
 _TITLE_REACH = 24  # characters
@@ -102,7 +102,7 @@ def read_form(text: str, label: str, meaning: Meaning, title: str = "") -> Form:
     """`read_form(form.spelling, form.label, meaning, form.title)` gives a saved form again."""
     spelling, mark = plain_name(text), ""
     kind = meaning if meaning in (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE) else label
-    ordered = _given_name_first(spelling) if meaning is Meaning.PERSON else spelling
+    ordered = given_name_first(spelling) if meaning is Meaning.PERSON else spelling
     words = name_words(ordered if meaning is Meaning.PERSON else _join_letters("", ordered))
     first, stop = 0, len(words)
     if meaning is Meaning.PERSON:
@@ -125,7 +125,7 @@ def read_form(text: str, label: str, meaning: Meaning, title: str = "") -> Form:
     return Form(kind, tuple(dict.fromkeys(keys)), mark, label, spelling, title)
 
 
-def _given_name_first(spelling: str) -> str:
+def given_name_first(spelling: str) -> str:
     """Pemberton, Alice is Alice Pemberton, but Tom Reed, Jr. is in order."""
     surname, _, rest = spelling.partition(",")
     given, _, ending = rest.partition(",")

@@ -1,7 +1,8 @@
-"""Finds the places where a document's names stand again, and the model did not mark them."""
+"""Finds the places where a document's names stand again, and the model did not mark them whole."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +11,19 @@ from tfner.tagging.matching import find_once, is_inside_word
 from tfner.text.spans import Entity
 
 _SHORTEST_REPEAT = 3  # characters
-_JOIN_ABOVE = 0.7
 
-Missed = tuple[int, int, Evidence]  # the start and the end
-Torn = tuple[int, int, Entity, slice]  # the same, the name's best mention, and its pieces
+
+class Repeat(NamedTuple):
+    start: int
+    end: int
+    known: Evidence
+    pieces: range  # the entities that lie inside it
 
 
 def find_repeats(
     text: str, entities: Sequence[Entity], edges: Sequence[int], evidence: dict[str, Evidence]
-) -> tuple[list[Missed], list[Torn]]:
-    """Where a name lies unmarked, and where the model marked only pieces of it.
-
-    It also counts the unmarked places, with those where the name is a word in lower case.
-    """
+) -> list[Repeat]:
+    """It also counts, in the evidence, the unmarked places and those in lower case."""
     phrases = [spelling for spelling in evidence if len(spelling) >= _SHORTEST_REPEAT]
     owners = [evidence[spelling] for spelling in phrases]
     markable = len(phrases)
@@ -34,27 +35,22 @@ def find_repeats(
     entity_end = dict(zip(starts, ends, strict=True)).get
     # A match inside a longer word, a URL or an HTML tag does not lie on the edges of tokens.
     starts_token, ends_token = _token_edges(edges, len(text))
-    missed, torn = [], []
+    repeats = []
     for number, start, end in find_once(phrases, text):
         if not (ends_token[end] and starts_token[start]) or end <= entity_end(start, 0):
             continue
-        first = bisect_right(ends, start)
-        is_unmarked = first == len(starts) or end <= starts[first]
-        if not is_unmarked and starts[first] < start and end <= ends[first]:
+        touched = range(bisect_right(ends, start), bisect_left(starts, end))
+        if touched and (starts[touched[0]] < start or end < ends[touched[-1]]):
             continue
         if is_inside_word(text, end) or is_inside_word(text, start):
             continue
         known = owners[number]
-        if is_unmarked:
-            known.unmarked += 1
-            if number < markable:
-                missed.append((start, end, known))
-        elif (best := known.best) and start <= starts[first]:
-            last = bisect_left(starts, end, first)
-            weakest = min(entity.score for entity in entities[first:last])
-            if ends[last - 1] <= end and best.score > max(weakest, _JOIN_ABOVE):
-                torn.append((start, end, best, slice(first, last)))
-    return missed, torn
+        if number < markable:
+            known.unmarked += not touched
+            repeats.append(Repeat(start, end, known, touched))
+        else:
+            known.lower_case += not touched
+    return repeats
 
 
 def _token_edges(edges: Sequence[int], length: int) -> tuple[bytearray, bytearray]:

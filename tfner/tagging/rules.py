@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfner.errors import TfnerError
-from tfner.inputs.rule_files import read_rule_file
+from tfner.inputs.rule_files import Rule, read_rule_file
 from tfner.tagging.matching import PhraseFinder
 from tfner.text.spans import Entity, Span
 
-Rule = str | re.Pattern[str]
 RuleSource = Mapping[str, Rule | Iterable[Rule]] | str | os.PathLike[str]
 
 # Any white space but one plain space. A phrase may wrap, but it crosses no blank line.

@@ -1,6 +1,7 @@
-"""Runs a stream of documents through a predictor, a window of sentences at a time."""
+"""Runs a stream of documents through their models, a window of sentences at a time."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -9,6 +10,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from tfner.architectures.prediction import BATCH_TOKENS, Prediction, Predictor, start_predicting
+from tfner.tagging.finishing import Draft
 from tfner.text.spans import Offsets
 from tfner.trees.binary import BinaryTree
 
@@ -21,16 +23,16 @@ _FEW_PIECES = 100
 
 
 class Piece(NamedTuple):
-    """A sentence of `text`, or, with no offsets, the mark that follows its last."""
+    """A sentence of a document, or, with no offsets, the mark that follows its last."""
 
-    text: str
+    draft: Draft
     offsets: list[Offsets]
+    words: list[str]  # as the model reads them
     tree: BinaryTree | None = None
-    words: list[str] | None = None  # as the model reads them, where that may differ from the text
 
 
 def predict_stream(
-    predictor: Predictor, pieces: Iterable[Piece], threads: int | None
+    pieces: Iterable[Piece], threads: int | None
 ) -> Iterator[tuple[Piece, Prediction]]:
     windows = _windows(pieces)
     first = next(windows)
@@ -42,17 +44,28 @@ def predict_stream(
         each: Callable[..., Any] = pool.map if pool else map
         running: Iterator[tuple[Piece, Prediction]] = iter(())
         for window, error in chain([first], windows):
-            tokens = [p.words or [p.text[start:end] for start, end in p.offsets] for p in window]
-            started = start_predicting(predictor, tokens, [piece.tree for piece in window], each)
+            started = _start(window, each)
             # The pool works on this window while the last is read and the next is tokenized.
             yield from running
-            running = zip(window, started, strict=True)
+            running = started
             if error or threads == 1:
                 yield from running
                 running = iter(())
             if error:
                 raise error
         yield from running
+
+
+def _start(window: list[Piece], each: Callable[..., Any]) -> Iterator[tuple[Piece, Prediction]]:
+    """Each model gets its own pieces together, however its documents lie among the others."""
+    shares: defaultdict[Predictor, list[Piece]] = defaultdict(list)
+    for piece in window:
+        shares[piece.draft.model.predictor].append(piece)
+    started = {
+        predictor: start_predicting(predictor, [p.words for p in own], [p.tree for p in own], each)
+        for predictor, own in shares.items()
+    }
+    return ((piece, next(started[piece.draft.model.predictor])) for piece in window)
 
 
 @cache
@@ -73,7 +86,7 @@ def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception |
         for piece in pieces:
             window.append(piece)
             tokens += len(piece.offsets) or _DOCUMENT_COST
-            characters += 0 if piece.offsets else len(piece.text)
+            characters += 0 if piece.offsets else len(piece.draft.text)
             if tokens >= limit or characters >= _WINDOW_CHARACTERS:
                 yield window, None
                 window, limit = [], min(2 * limit, _WINDOW_TOKENS)

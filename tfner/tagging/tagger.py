@@ -1,123 +1,122 @@
 """The Tagger: from texts or tokens to Documents."""
 
-import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from tfner.architectures.prediction import Predictor
 from tfner.errors import TfnerError
-from tfner.pictures.verdicts import JudgedTree
 from tfner.storage.config import ModelConfig
+from tfner.tagging.choosing import Models
 from tfner.tagging.document import Document
 from tfner.tagging.finishing import Draft
-from tfner.tagging.origin import Origin
 from tfner.tagging.rules import RuleMatcher
 from tfner.tagging.streaming import Piece, predict_stream
-from tfner.text.spans import Offsets, join_tokens, widen
+from tfner.text.spans import join_tokens
 
 if TYPE_CHECKING:
     from nltk import Tree
 
 _T = TypeVar("_T")
-_SCRIPT_CHECKS = 20  # texts; a wrong model shows at once
-_log = logging.getLogger(__name__)
-
-
-class Setup(NamedTuple):
-    """What `tfner.load` adds to a bare network."""
-
-    uses_context: bool = False
-    rules: RuleMatcher | None = None
-    origin: Origin | None = None
-    reopen: "Callable[[], Tagger] | None" = None  # it pickles, and gives an equal tagger
-
-
-_BARE = Setup()
+_OnError = Callable[[TfnerError, Any], object]
 
 
 class Tagger:
-    """Made by `tfner.load`. One tagger may be shared between threads, or pickled."""
+    """Made by `tfner.load`. One tagger may be shared between threads, or pickled.
+
+    If it picks a model for each document, `language`, `config` and `model` are the English one's.
+    """
 
     def __init__(
         self,
-        config: ModelConfig[Any],
-        predictor: Predictor,
-        threads: int | None,
-        model: Any,
-        setup: Setup = _BARE,
+        models: Models,
+        threads: int | None = 1,
+        uses_context: bool = False,
+        rules: RuleMatcher | None = None,
+        reopen: "Callable[[], Tagger] | None" = None,  # it pickles, and gives an equal tagger
     ) -> None:
-        self._config = config
-        self._language = config.text_rules
-        self._predictor = predictor
+        self._models = models
         self._threads = threads
-        self._model = model
-        self._setup = setup
-        self._scripts_to_check = _SCRIPT_CHECKS
+        self._uses_context = uses_context
+        self._rules = rules
+        self._reopen = reopen
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._setup.reopen:
+        if not self._reopen:
             raise TypeError("Only a tagger that tfner.load made can be pickled")
-        return self._setup.reopen, ()
+        return self._reopen, ()
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
-        """The model's, and then those that only the rules have."""
-        ruled = self._setup.rules.labels if self._setup.rules else ()
-        return tuple(dict.fromkeys((*self._config.labels, *ruled)))
+        """The models', and then those that only the rules have."""
+        ruled = self._rules.labels if self._rules else ()
+        return tuple(dict.fromkeys((*self._models.labels, *ruled)))
 
     @property
     def language(self) -> str:
-        return self._config.language
+        return self.config.language
 
     @property
     def config(self) -> ModelConfig[Any]:
         """What the model's config.json says."""
-        return self._config
+        return self._models.main.config
+
+    def config_of(self, document: Document) -> ModelConfig[Any]:
+        """That of the model which this tagger picks for the document's language."""
+        return self._models.config_for(document.language)
 
     @property
     def model(self) -> Any:
         """The keras.Model, if the tagger was loaded with `backend="keras"`."""
-        if self._model is None:
+        if self._models.main.keras is None:
             raise AttributeError('The Keras model needs tfner.load(name, backend="keras")')
-        return self._model
+        return self._models.main.keras
 
     def __repr__(self) -> str:
-        return (
-            f"<Tagger {self._config.architecture.name}, {self.language}, {len(self.labels)} labels>"
-        )
+        return f"<Tagger {self._models}, {len(self.labels)} labels>"
 
     def __call__(self, text: str) -> Document:
-        (document,) = self._documents(self._text_pieces([_checked_text(text)]))
+        (document,) = self.pipe([_checked_text(text)])
         return document
 
     @overload
     def pipe(
-        self, texts: Iterable[str], *, as_tuples: Literal[False] = False
+        self,
+        texts: Iterable[str],
+        *,
+        as_tuples: Literal[False] = False,
+        on_error: _OnError | None = None,
     ) -> Iterator[Document]: ...
 
     @overload
     def pipe(
-        self, texts: Iterable[tuple[str, _T]], *, as_tuples: Literal[True]
+        self,
+        texts: Iterable[tuple[str, _T]],
+        *,
+        as_tuples: Literal[True],
+        on_error: _OnError | None = None,
     ) -> Iterator[tuple[Document, _T]]: ...
 
-    def pipe(self, texts: Iterable[Any], *, as_tuples: bool = False) -> Iterator[Any]:
+    def pipe(
+        self, texts: Iterable[Any], *, as_tuples: bool = False, on_error: _OnError | None = None
+    ) -> Iterator[Any]:
         """One Document for each text, in order. It reads ahead by up to 60,000 tokens.
 
         With `as_tuples`, it takes (text, anything) and gives (Document, anything).
+        With `on_error`, a text whose model is not installed is left out, and `on_error` is called
+        with the error and that item.
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError("pipe takes an iterable of strings. For one string, call tagger(text)")
-        if not as_tuples:
-            return self._documents(self._text_pieces(texts))
-        waiting: deque[Any] = deque()
-        documents = self._documents(self._text_pieces(_first_of_pairs(texts, waiting)))
-        return ((document, waiting.popleft()) for document in documents)
+        results = self._results(map(_text_pieces, self._drafts(texts, as_tuples, on_error)))
+        return results if as_tuples else (document for document, _ in results)
 
     def explain(self, text: str) -> Document:
         """As calling the tagger, but the Document also draws each tree with its nodes' verdicts."""
-        pieces = self._text_pieces([_checked_text(text)])
-        (document,) = self._documents(pieces, predictor=self._predictor.explaining())
+        model, language = self._models.for_trees().choose(_checked_text(text))
+        model = replace(model, predictor=model.predictor.explaining())
+        draft = Draft(text, model, language, self._uses_context)
+        ((document, _),) = self._results([_text_pieces(draft)])
         return document
 
     def tag_tokens(
@@ -129,99 +128,79 @@ class Tagger:
         """
         sentences = _checked_sentences(sentences)
         if trees is None:
-            self._predictor.check_reads_text()
+            self._models.main.predictor.check_reads_text()
         given = [None] * len(sentences) if trees is None else list(trees)
         if hasattr(trees, "label") or not all(t is None or hasattr(t, "label") for t in given):
             raise TypeError("trees must be a list with an nltk.Tree, or None, for each sentence")
         if len(given) != len(sentences):
             raise TfnerError(f"There are {len(sentences)} sentences but {len(given)} trees")
-        joined = [join_tokens(tokens, self._language.separator) for tokens in sentences]
+        models = self._models if trees is None else self._models.for_trees()
         pieces = (
-            piece
-            for number, ((text, offsets), tree) in enumerate(zip(joined, given, strict=True))
-            for piece in self._token_pieces(number, text, offsets, tree)
+            _token_pieces(models, number, tokens, tree)
+            for number, (tokens, tree) in enumerate(zip(sentences, given, strict=True))
         )
-        return list(self._documents(pieces, caller_tokens=(offsets for _, offsets in joined)))
+        return [document for document, _ in self._results(pieces)]
 
-    def _check_script(self, text: str) -> None:
-        if self._scripts_to_check <= 0:
-            return
-        self._scripts_to_check -= 1
-        if script := self._language.foreign_script(text):
-            self._scripts_to_check = 0
-            _log.warning(
-                "This text is in %s script, which does not look like the model's language, %s",
-                script,
-                self._language.name,
-            )
-
-    def _text_pieces(self, texts: Iterable[str]) -> Iterator[Piece]:
-        self._predictor.check_reads_text()
-        for number, text in enumerate(texts):
+    def _drafts(
+        self, items: Iterable[Any], as_tuples: bool, on_error: _OnError | None
+    ) -> Iterator[Draft]:
+        for number, item in enumerate(items):
+            text, companion = _checked_pair(number, item) if as_tuples else (item, None)
             if not isinstance(text, str):
                 raise TypeError(
                     f"pipe takes strings, but item {number} is a {type(text).__name__}. "
                     "For (text, anything), pass as_tuples=True. "
                     "For lists of tokens, call tagger.tag_tokens(sentences)"
                 )
-            self._check_script(text)
-            for words, offsets in self._language.read(text):
-                yield Piece(text, offsets, words=words)
-            yield Piece(text, [])
+            try:
+                model, language = self._models.choose(text)
+            except TfnerError as error:
+                if not on_error:
+                    raise
+                on_error(error, item)
+            else:
+                yield Draft(text, model, language, self._uses_context, companion=companion)
 
-    def _token_pieces(
-        self, number: int, text: str, offsets: list[Offsets], tree: "Tree | None"
-    ) -> Iterator[Piece]:
-        self._check_script(text)
-        binary = self._predictor.read_tree(tree) if offsets and tree is not None else None
-        if not self._language.separator:
-            offsets = self._language.tokenize(text)
-        elif not binary:
-            offsets = [(start, end) for start, end in offsets if text[start:end].strip()]
-        elif binary[0].end != len(offsets):
-            raise TfnerError(
-                f"Sentence {number} has {len(offsets)} tokens, "
-                f"but its tree has {binary[0].end} leaves"
-            )
-        if offsets:
-            yield Piece(text, offsets, binary)
-        yield Piece(text, [])
-
-    def _documents(
-        self,
-        pieces: Iterable[Piece],
-        *,
-        caller_tokens: Iterator[list[Offsets]] | None = None,
-        predictor: Predictor | None = None,
-    ) -> Iterator[Document]:
-        uses_context = self._setup.uses_context and not caller_tokens
-        draft = Draft(uses_context)
-        trees: list[JudgedTree] = []
-        for piece, prediction in predict_stream(
-            predictor or self._predictor, pieces, self._threads
-        ):
-            if piece.offsets:
-                draft.add_sentence(piece.offsets, prediction.spans, prediction.scores)
-                if prediction.explanation:
-                    written = [piece.text[start:end] for start, end in piece.offsets]
-                    trees.append(prediction.explanation._replace(words=written))
-                continue
-            if not self._language.separator:
-                # The model reads characters, but an entity holds whole words.
-                unbreakable = self._language.unbreakable_words
-                words = next(caller_tokens) if caller_tokens else unbreakable(piece.text)
-                draft.spans = widen(draft.spans, words)
-            entities = draft.finish(piece.text, self._setup.rules)
-            yield Document(piece.text, entities, self.language, tuple(trees), self._config.schema)
-            draft, trees = Draft(uses_context), []
+    def _results(self, documents: Iterable[Iterator[Piece]]) -> Iterator[tuple[Document, Any]]:
+        pieces = (piece for own in documents for piece in own)
+        for (draft, offsets, *_), prediction in predict_stream(pieces, self._threads):
+            if offsets:
+                draft.add_sentence(offsets, prediction)
+            else:
+                yield draft.finish(self._rules, self.labels), draft.companion
 
 
-def _first_of_pairs(pairs: Iterable[Any], seconds: deque[Any]) -> Iterator[str]:
-    for number, pair in enumerate(pairs):
-        if isinstance(pair, str | bytes) or not isinstance(pair, Sequence) or len(pair) != 2:
-            raise TypeError(f"as_tuples takes (text, anything), but item {number} is {pair!r:.60}")
-        seconds.append(pair[1])
-        yield pair[0]
+def _text_pieces(draft: Draft) -> Iterator[Piece]:
+    draft.model.predictor.check_reads_text()
+    for words, offsets in draft.model.text_rules.read(draft.text):
+        yield Piece(draft, offsets, words)
+    yield Piece(draft, [], [])
+
+
+def _token_pieces(
+    models: Models, number: int, tokens: Sequence[str], tree: "Tree | None"
+) -> Iterator[Piece]:
+    model, language = models.choose(" ".join(tokens))
+    text, offsets = join_tokens(tokens, model.text_rules.separator)
+    draft = Draft(text, model, language, uses_context=False, caller_tokens=offsets)
+    binary = model.predictor.read_tree(tree) if offsets and tree is not None else None
+    if not model.text_rules.separator:
+        offsets = model.text_rules.tokenize(text)
+    elif not binary:
+        offsets = [(start, end) for start, end in offsets if text[start:end].strip()]
+    elif binary[0].end != len(offsets):
+        raise TfnerError(
+            f"Sentence {number} has {len(offsets)} tokens, but its tree has {binary[0].end} leaves"
+        )
+    if offsets:
+        yield Piece(draft, offsets, [text[start:end] for start, end in offsets], binary)
+    yield Piece(draft, [], [])
+
+
+def _checked_pair(number: int, pair: Any) -> Sequence[Any]:
+    if isinstance(pair, str | bytes) or not isinstance(pair, Sequence) or len(pair) != 2:
+        raise TypeError(f"as_tuples takes (text, anything), but item {number} is {pair!r:.60}")
+    return pair
 
 
 def _checked_text(text: Any) -> str:

@@ -11,6 +11,9 @@ ADDRESS = "*"
 
 _WHITE = " \t\n\f"
 _LINE_ENDS = Rewrite("(\r\n?|\v|\x85|\u2028)", ("\n",), "\r\v\x85\u2028")
+# A terminal's colours, its links and titles, and its choice of a character set.
+_ESCAPE = r"\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]"
+_TERMINAL_CODES = Rewrite(rf"(\x1b(?:{_ESCAPE}))", ("",), "\x1b")
 
 
 def _either_case(words: str) -> str:
@@ -131,5 +134,5 @@ _CHARACTERS = [
 
 def rewrites(*own: Rewrite) -> tuple[Rewrite, ...]:
     """A language's `own` rules run once marks and addresses are gone."""
-    marks = (_LINE_ENDS, *_HTML, *_LINKS, *_EMPHASIS, *_LINE_MARKS)
+    marks = (_LINE_ENDS, _TERMINAL_CODES, *_HTML, *_LINKS, *_EMPHASIS, *_LINE_MARKS)
     return (*marks, *_ADDRESSES, *own, *_CELLS, *_CHARACTERS)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 Offsets = tuple[int, int]
+SCORE_DIGITS = 4
 
 
 class Span(NamedTuple):

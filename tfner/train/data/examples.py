@@ -98,7 +98,7 @@ def make_group(
 def _pieces(sentence: Sentence, language: Language, with_layout: bool) -> list[TokenizedSentence]:
     text = sentence.text
     if with_layout and not sentence.offsets:
-        return list(language.read_coarsely(text))
+        return list(language.read(text))
     has_tokens = sentence.offsets and language.separator
     pieces = [sentence.offsets or []] if has_tokens else language.split_sentences(text)
     return [TokenizedSentence([text[start:end] for start, end in own], own) for own in pieces]

@@ -63,6 +63,8 @@ def test_shapes_of_one_record(read, record, indent):
         ({"text": TEXT, "spans": [], "gold": objects(SPANS)}, '"gold" seems to hold entities'),
         ({"text": "陈静来了", "spans": objects([[0, 1, "X"]], word="陈静")}, "inclusive"),
         ({"text": TEXT, "spans": [[3, 3, "LOC"]]}, "is empty .*--offsets"),
+        ({"tokens": WORDS, "tags": [1, 1, 0, 2], "spans": []}, "--tag-names"),
+        ({"text": TEXT, "label": "sport"}, "--columns spans="),
         ({"text": TEXT, "bio": TAGS}, '"bio" seems to hold entities'),
         ({"text": TEXT, "ner_tags": TAGS[:2]}, "4 tokens but 2 tags"),
         (

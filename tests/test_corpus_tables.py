@@ -75,6 +75,9 @@ def table(row, header="", between=""):
         table("{n},1,{word},{tag}", "doc_id,sent_id,token,tag\n"),
         table("1,{n},{word},{tag}", "doc,sentence,word,label\n"),
         table("{n},{word},{tag}", "id,word,tag\n"),
+        table("0,{n},{word},{tag}", ",sentence_id,words,labels\n"),
+        table("{word},{tag}", "word,tag\n", "\n").replace("\n", "\r\r\n"),
+        "a.txt\tInes Duarte won\tB-PER I-PER O\nb.txt\tQuito slept\tB-LOC O\n",
         table("{word};{tag}", "My corpus\n\nWord;Tag\n", ";\n"),
         "Sentence #,Word,Tag\nSentence: 1,Ines,B-PER\n\n,Duarte,I-PER\n,,\n,won,O\n"
         "Sentence: 2,Quito,B-LOC\n,slept,O\n",
@@ -148,6 +151,9 @@ def test_conll_u(read, key):
         ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":1: 'tag' has no entities, but 'gold' has"),
         (table("story_{n}.txt {tag}", between="\n"), ":1: the tokens would be ids"),
         (table("{n},{tag}", "sentence_id,tag\n"), ":1: the tokens would be ids"),
+        ('Ines,B-PER\n",O\n",O\nwon,O\n', ":2: a quote that does not close"),
+        ("Ines\tB-PER\n".encode("utf-16-le").decode(), "--encoding utf-16-le"),
+        ('text,tags\n"Quito",B-LO"C\nwon,O\n', ":2: a stray quote"),
         ("s1 O Ines\ns1 O won\ns1 B-LOC Quito\n", ":1: the tokens would be ids"),
     ],
 )

@@ -43,7 +43,8 @@ def test_a_backslash_makes_a_bracket_text(tmp_path):
     "slip",
     "[dill] (HERB)|[dill(HERB)|dill](HERB)|[dill](HERB|[dill]HERB)|(dill)[HERB]|[dill]()|[](HERB)"
     "|[dill]{HERB}|[dill][HERB]|dill(HERB)|[dill]|[Bay Leaf]|[dill (HERB)]|{dill}(HERB)"
-    "|[dill](HERB]|[[dill](HERB) oil](FOOD)|[dill](herb)|[dill](HERB.".split("|"),
+    "|[dill](HERB]|[[dill](HERB) oil](FOOD)|[dill](herb)|[dill](HERB."
+    "|[oil]（HERB）|[oil: FOOD]|[oil](FOOD/HERB)".split("|"),
 )
 def test_a_slip_gets_an_error_with_its_line(tmp_path, slip):
     with pytest.raises(TfnerError, match=r"examples\.txt:3: "):

@@ -83,7 +83,7 @@ def _characters_or_utf16(batch: list[Draft], counting: str, source: Source) -> s
     if counting or not undecided:
         return counting
     draft, marks = undecided
-    if draft.usual or marks[0].quoted is not None:
+    if draft.usual or marks[0].quoted is not None or min(marks[1][:2]) < 0:
         return draft.usual or "characters"
     ours, theirs = (draft.sentence.text[mark.start : mark.end][:40] for mark in marks)
     raise source.error(

@@ -86,7 +86,10 @@ class Source(ExitStack):
     @cached_property
     def head(self) -> str:
         """The start of the text. It ends with a whole line, unless that is over the limit."""
-        return self.stream.read(HEAD_CHARACTERS) + self.stream.readline(MAX_BLOCK_CHARACTERS)
+        head = self.stream.read(HEAD_CHARACTERS) + self.stream.readline(MAX_BLOCK_CHARACTERS)
+        if len(head) > 10 and not head[1:20:2].strip("\0"):
+            raise self.error(1, "it is full of NULs. If it is UTF-16, pass --encoding utf-16-le")
+        return head
 
     @cached_property
     def head_lines(self) -> list[str]:

@@ -17,6 +17,7 @@ from tfner.corpus.formats import (
 )
 from tfner.corpus.source import Located, Source
 from tfner.corpus.tables.cells import is_plain_row
+from tfner.errors import TfnerError
 
 
 class Format(Protocol):
@@ -40,6 +41,8 @@ FORMATS: dict[str, Format] = _BY_NAME | {
 
 
 def recognize(source: Source) -> str:
+    if source.path.suffix.lower() in (".zip", ".gz", ".xlsx", ".xls", ".ods", ".docx"):
+        raise TfnerError(f"{source.path} is no text file. Unpack it, or save it as CSV or text")
     for name, format in FORMATS.items():
         if name not in _BY_NAME and is_plain_row(source.first_line):
             break  # whatever its token looks like

@@ -102,9 +102,11 @@ def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterat
             raise source.error(
                 line,
                 f"{len(cells)} columns, where the file has {layout.width}. A row needs a token "
-                "and a tag, on one line. Quote a cell that holds the separator, or use tabs",
+                "and a tag. Quote any cell that holds the separator. "
+                "If the file is no table, pass --corpus-format",
             )
-        if inside and "\n" in cells[layout.token]:
+        others = (cell for place, cell in enumerate(cells) if place != layout.token)
+        if inside and "\n" in text and "\n" not in "".join(others):
             raise source.error(line, 'a quote that does not close. Write the token " as """"')
         yield row
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 
-from tfner.corpus.schemes import is_tag
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Located, Source
 from tfner.errors import TfnerError
@@ -14,24 +13,23 @@ _LABEL = r"[^\W\d][\w-]*(?: [\w-]+){0,3}|[A-Z]+\.[A-Z]+"
 _ESCAPE = r"\\(?P<escaped>[\[\]()\\])"
 _MARKUP = re.compile(
     rf"{_ESCAPE}|\[(?P<name>(?:\\.|[^\[\]\\])*)\]\( *(?P<label>{_LABEL}) *\)"
-    r"|(?P<link>\[[^\[\]]*\]\((?=[^\s()]*[./#:]\w)[^()]*\))"
+    r"|(?P<link>\[[^\[\]]*\]\((?=[^\s()]*[./#:][a-z0-9])[^()]*\))"
 )
 # Brackets that are ordinary text: [1], [sic], [see the chart].
-_ASIDE = re.compile(r"\[([^\[\]]*)\](?![({\[]\D|[A-Z]{2})")
-_has_markup = re.compile(r"\[[^\[\]]+\] ?\(|\]\(\w|\[\w[^\[\]]*\([A-Z]+\)|\)\[[A-Z]+\]").search
+_ASIDE = re.compile(r"\[([^\[\]]*)\](?![(（{\[]\D|[A-Z]{2})")
+_has_markup = re.compile(r"\] ?[(（]\w|\[\w[^\[\]]*\([A-Z]+\)|\)\[[A-Z]+\]").search
+_find_tag = re.compile(r'(?:^|[\s,;|"])(?:O|[BIMESLU]-[A-Z]+)"?$|\t').search
 
 
 def recognizes(source: Source) -> bool:
-    first = next(filter(_has_markup, source.head_lines), None)
-    if first is None or re.match(r'\s*(\{|\[\s*([\[{"]|\n))', source.head):
-        return False
-    last_cell = re.split(r"[\s,;|]", first.strip())[-1]
-    return not (is_tag(last_cell) and re.match("O$|[A-Z]-[A-Z]+$", last_cell))
+    """A table's tokens may look like markup too, but its rows have tabs or end in tags."""
+    lines = [line.strip() for line in source.head_lines if line.strip()]
+    return any(map(_has_markup, lines)) and 2 * sum(map(bool, map(_find_tag, lines))) <= len(lines)
 
 
 def read(source: Source) -> Iterator[Located]:
     marks = (mark for line in source.head_lines for mark in _MARKUP.finditer(line))
-    labels = {mark["label"].casefold() for mark in marks if mark["label"]}
+    labels = {mark["label"] for mark in marks if mark["label"]}
     has_entities = False
     for number, line in source.lines():
         if line.strip():
@@ -68,11 +66,11 @@ def _check_for_slips(rest: str, labels: Collection[str]) -> None:
     slips = [
         *re.finditer(r"[\[\]]", _ASIDE.sub(lambda aside: " " * len(aside[0]), rest)),
         *(aside for aside in _ASIDE.finditer(rest) if _looks_like_a_name(aside[1])),
-        *re.finditer(r"\] +\([A-Z_]+\)", rest),
+        *re.finditer(r"\] +\([A-Z_]+\)|[|:] *[A-Z_]{3,}\]", rest),
         *(
             found
             for found in re.finditer(r"[(\[{:|] *([\w-]+) *[)\]}]", rest)
-            if found[1].casefold() in labels
+            if found[1] in labels
         ),
     ]
     if slips:

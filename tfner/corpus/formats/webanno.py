@@ -29,7 +29,7 @@ def read(source: Source) -> Iterator[Located]:
 
 def _feature(header: list[str], source: Source) -> int:
     """The place of the one that holds the labels, among those of all the layers of spans."""
-    names = []
+    names: list[str] = []
     for layer, *features in (line.strip().split("|") for line in header if line[:6] == "#T_SP="):
         names += (f"{layer.rpartition('.')[2]}.{name}".lower() for name in features or [""])
     wanted = source.options.roles.get("tag", "namedentity.value")

@@ -22,7 +22,8 @@ def _records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[tupl
         for record in filter(None, lists[0]) if len(lists) == 1 else [value]:
             match record:
                 case [str(text), dict(annotations)]:  # spaCy's training pairs
-                    yield line, {"entities": [], **annotations, "text": text}
+                    keys = {key.lower(): field for key, field in annotations.items()}
+                    yield line, {"entities": None, **keys, "text": text}
                 case [str(text), list(entities)]:
                     yield line, {"text": text, "entities": entities}
                 case dict():

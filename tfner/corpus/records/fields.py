@@ -72,7 +72,8 @@ def entity_key(fields: Fields, roles: Mapping[str, str]) -> str:
     listed = [key for key in SPAN_KEYS if is_list_of(fields.get(key), (dict, list))]
     if filled := [key for key in listed if fields[key]]:
         for other in listed:
-            if other != filled[0] and _places(fields[other]) != _places(fields[filled[0]]):
+            is_rival = other != filled[0] and (not fields[other] or _has_entities(fields[other]))
+            if is_rival and _places(fields[other]) != _places(fields[filled[0]]):
                 raise TfnerError(
                     f'"{filled[0]}" and "{other}" hold different entities. '
                     f"Choose one, as in --columns spans={other}"
@@ -81,8 +82,8 @@ def entity_key(fields: Fields, roles: Mapping[str, str]) -> str:
     # Beside a bare text, "tags" may be its topics, and "label" its class.
     keys = [key for key in TAG_KEYS if fields.get(key)]
     tagged = [key for key in keys if key == "ner_tags" or _are_tags(fields[key])]
-    if get_tokens(fields, roles) and not listed:
-        tagged += keys
+    if get_tokens(fields, roles):
+        tagged += (key for key in keys if key != "label" or not listed)
     if tagged:
         return tagged[0]
     for key, value in fields.items():
@@ -91,7 +92,10 @@ def entity_key(fields: Fields, roles: Mapping[str, str]) -> str:
                 f'"{key}" seems to hold entities. Pass --columns spans={key} to read them '
                 f"(tag={key} for tags), or name the right key there"
             )
-    return next((key for key in (*listed, *SPAN_KEYS, "ner_tags") if key in fields), "")
+    key = next((key for key in (*listed, *SPAN_KEYS, "ner_tags") if key in fields), "")
+    if isinstance(fields.get(key), str) and fields[key]:
+        raise TfnerError(f'"{key}" is a string, not a list of spans. Pass --columns spans=KEY')
+    return key
 
 
 def _key_of_corrections(fields: Fields) -> str:

@@ -86,7 +86,7 @@ def _tags(value: Any, key: str) -> list[str]:
 
 def _cluener_marks(labels: Fields, key: str) -> list[Mark]:
     """From {label: {name: [[start, last], ...]}}."""
-    marks = []
+    marks: list[Mark] = []
     for label, names in labels.items():
         if not (isinstance(names, dict) and all(is_list_of(v, list) for v in names.values())):
             raise TfnerError(f'"{key}" must be a list of spans, such as [[0, 3, "PER"]]')

@@ -1,6 +1,7 @@
 """Cuts the lines of a table into cells, and reads the cells that hold a list."""
 
 import ast
+import csv
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -46,6 +47,9 @@ def read_rows(source: Source, fits: Callable[[list[str]], bool]) -> Iterator[Row
     if spaced > parted or any(map(is_plain_row, sample[:1])):
         separator = "\t"
     lines = source.lines()
+    # Python's csv module on Windows ends each row with \r\r\n, which makes two line ends.
+    if not any(source.head_lines[1::2]) and re.search(r"\n{4}\S|\bI-", source.head):
+        lines = ((number, text) for number, text in lines if text or number % 2)
     for number, text in lines:
         if separator != "\t" and text.count('"') % 2 and re.search(f'[{separator}]"|^"', text):
             for _, more in lines if text[0] != "#" else ():  # NumPy wraps a long list
@@ -53,8 +57,11 @@ def read_rows(source: Source, fits: Callable[[list[str]], bool]) -> Iterator[Row
                 source.check_size(number, len(text))
                 if more.count('"') % 2:
                     break
-        cells = split_cells(text, separator)
-        is_break = (cells and cells[0].upper() == "-DOCSTART-") or re.fullmatch("sep=.", text)
+        try:
+            cells = split_cells(text, separator)
+        except csv.Error:
+            raise source.error(number, 'a stray quote. Within a quoted cell, write ""') from None
+        is_break = (cells and cells[0].upper() == "-DOCSTART-") or text[:-1] == "sep="
         yield Row(number, text, [] if is_break else cells)
 
 
@@ -102,7 +109,7 @@ def listed_tags(cell: str) -> list[str]:
 
 def is_list(cell: str) -> bool:
     """Whether the cell holds the tags of a whole sentence, by name or by number."""
-    tags = listed_tags(cell)
+    tags = listed_tags(cell) if not cell.isalnum() else []
     return tags not in ([], [cell]) and (all(map(is_tag, tags)) or bool(_is_number_list(cell)))
 
 

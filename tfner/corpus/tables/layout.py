@@ -53,8 +53,9 @@ class _Column:
         self.changes = sum(below not in (above, "") for above, below in steps)
         self.repeats = bool(steps) and 2 * self.changes <= len(steps)
         self.holds_ids = all(map(_is_id, self.cells))
-        self.tags = sum(map(holds_tags, self.cells))
-        self.has_entities = any(map(_holds_entities, self.cells))
+        tags = {cell: count for cell, count in Counter(self.cells).items() if holds_tags(cell)}
+        self.tags = sum(tags.values())
+        self.has_entities = any(map(_holds_entities, tags))
 
     def never_comes_back(self) -> bool:
         runs = [cell for cell, _ in groupby(filter(None, self.cells))]
@@ -84,7 +85,7 @@ def find_layout(rows: Sequence[Row], roles: Mapping[str, str]) -> Layout:
     named = {role: _named(columns, role, roles) for role in _HEADERS}
 
     tag = _choose_tags(columns, named["tag"], is_given="tag" in roles)
-    has_lists = 4 * sum(map(is_list, tag.cells)) > len(tag.cells)
+    has_lists = 4 * sum(map(is_list, tag.cells[:500])) > len(tag.cells[:500])
     others = [column for column in columns if column is not tag]
     if tokens := [column for column in named["token"] if column is not tag]:
         token = min(tokens, key=lambda column: (column.repeats, column.name == "text"))
@@ -107,7 +108,7 @@ def find_layout(rows: Sequence[Row], roles: Mapping[str, str]) -> Layout:
 def _find_header(filled: list[Row], roles: Mapping[str, str]) -> Row:
     """It stands above the first tag, perhaps under a title."""
     above = list(takewhile(lambda row: not any(map(holds_tags, row.cells)), filled))
-    labels = {cell[2:] for row in filled for cell in row.cells if is_tag(cell)}
+    labels = {cell[2:] for row in filled for cell in row.cells if cell[2:] and is_tag(cell)}
     for wanted in (all, any):
         for row in above[: _MOST_TITLE_ROWS + 1]:
             found = (any(is_named(c, role, roles) for c in row.cells) for role in ("token", "tag"))
@@ -146,16 +147,21 @@ def _choose_tags(columns: list[_Column], named: list[_Column], *, is_given: bool
 
 def _choose_tokens(others: list[_Column], tag: _Column, *, has_lists: bool) -> _Column:
     """The first that holds neither ids, nor a file's name, nor the whole sentence."""
-    for column in [column for column in others if column.place < tag.place] or others:
-        if len(others) == 1 and not (column.repeats and len(column.cells) > 3 and not has_lists):
-            return column
-        if not column.holds_ids and (has_lists or not column.repeats):
-            return column
-    raise TfnerError(f"the tokens would be ids, or are missing. {_ADVICE}")
+    before = [column for column in others if column.place < tag.place] or others
+    named = [column for column in before if column.cells and not _is_layer(column.name)]
+    if has_lists:
+        found = [c for c in named if any(" " in cell or not cell.isascii() for cell in c.cells)]
+    else:
+        found = [c for c in named if not c.repeats and (len(others) == 1 or not c.holds_ids)]
+    # In a very short file, words may repeat too.
+    found += (column for column in named if has_lists or column.cells[0].isalpha())
+    if not found:
+        raise TfnerError(f"the tokens would be ids, or are missing. {_ADVICE}")
+    return found[0]
 
 
 def _is_group(column: _Column, token: _Column, *, has_gaps: bool) -> bool:
     """Whether a column numbers or names the documents or the sentences."""
     if column.place < token.place or re.match(r"doc|file|article|para|tweet|text$", column.name):
-        return column.repeats
+        return column.repeats and (column.holds_ids or column.never_comes_back())
     return column.repeats and column.holds_ids and column.never_comes_back() and not has_gaps

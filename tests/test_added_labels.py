@@ -10,13 +10,8 @@ from msgspec import structs
 from tfner.export.onnx_graphs import to_onnx
 from tfner.networks.added_labels import AddedLabels
 from tfner.networks.loading import keras_run, load_networks
-from tfner.networks.scope import Scope
 from tfner.onnx_backend import onnx_run
 from tfner.resources import Resources, onnx_runs
-from tfner.storage.zoo import resolve
-from tfner.text.spans import Span
-from tfner.train.data.examples import Example
-from tfner.train.recipes.scope_fitting import fit_scope
 
 
 def overlaps(span, others):
@@ -45,7 +40,7 @@ def test_new_spans_win_within_their_scope_and_all_other_old_ones_stay(name):
 
     olds, news = (predict(keras_run(network), network.settings.labels) for network in (old, new))
     labels = ("COOK", "DISH", "NEW")
-    merged = AddedLabels(labels, [old, new])
+    merged = AddedLabels(labels, [old, new], discriminants=1)
     (scope,) = merged.scopes
     scope.overlapped.assign([0, 1, 0, 0])
     scope.direction.assign(np.eye(8)[:, :1])
@@ -62,15 +57,7 @@ def test_new_spans_win_within_their_scope_and_all_other_old_ones_stay(name):
     for run in (keras_run(merged), onnx_run(to_onnx(merged).SerializeToString())):
         assert predict(run, labels) == [pytest.approx(own, abs=1e-3) for own in wanted]
 
-    again = AddedLabels.joining((*labels, "MORE"), merged, new)
-    assert again.scopes[0].overlapped.numpy().tolist() == [0, 1, 0, 0, 0]
-
-
-def test_a_scope_covers_text_like_its_data_and_the_labels_that_it_overlapped():
-    resources = Resources.read(resolve("twinet-ontonotes"))
-    examples = [Example(s.tokens, [Span(0, 2, "COOK")]) for s in toy.sentences()]
-    scope, found = Scope(2, 300), [[Span(1, 2, "PERSON"), Span(3, 4, "GPE")]] * len(examples)
-    fit_scope(scope, ["GPE", "PERSON"], resources.preprocessor, examples, found)
-    texts = ["Lena Cho cooked noodles .", "The minister said that talks with Peru had failed ."]
-    words = resources.preprocessor([text.split() for text in texts], "shape")
-    assert scope.covers(words.arrays).numpy().tolist() == [[0, 0, 1], [0, 0, 0]]
+    again = AddedLabels.joining((*labels, "MORE"), merged, new, {"DISH"})
+    overlapped = [scope.overlapped.numpy().tolist() for scope in again.scopes]
+    assert overlapped == [[0, 1, 0, 0, 0], [0, 0, 1, 0, 0]]
+    assert [len(scope.weights) for scope in again.scopes] == [3, 1]

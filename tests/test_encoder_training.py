@@ -69,7 +69,7 @@ def test_exports_and_the_published_copy(cli, model, tmp_path):
         assert named(tfner.load(tmp_path / name)(toy.SENTENCE)) == toy.ENTITIES
     assert (tmp_path / "saved" / "tokenizer.json").exists()
     card = (tmp_path / "hub" / "README.md").read_text("utf-8")
-    assert "pretrained encoder tiny," in card and "trainable_words" not in card
+    assert "pretrained encoder (local)," in card and "trainable_words" not in card
 
 
 def test_adding_a_label(cli, model, tmp_path):

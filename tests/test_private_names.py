@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from helpers import FIXTURES
+from helpers import FIXTURES, write
 
 from tfner.export import publishing
 
@@ -30,3 +30,15 @@ def test_an_older_table_of_training_words_is_never_made_public(monkeypatch):
     monkeypatch.setattr(publishing.huggingface_hub, "get_token", lambda: "any")
     with pytest.raises(ValueError, match="Train it again"):
         publishing.publish(FIXTURES / "format-1" / "twinet", "ana/model", public=True)
+
+
+def test_a_new_model_is_published_without_rare_words_people_or_numbers(cli, tmp_path):
+    days = "lunes martes miércoles jueves viernes sábado".split()
+    lines = [f"[Zubiría](CLIENTE) pagó la cuenta 7731904 el {day}." for day in days]
+    data = write(tmp_path / "acme-v-jones.txt", "\n".join([*lines, *["Tiene psoriasis."] * 9]))
+    options = ["--language", "es", "--meaning", "CLIENTE=person", "--epochs", 1]
+    cli("train", "--train", data, *options, "--output", tmp_path / "model")
+    content = published(cli, tmp_path / "model", tmp_path / "hub")
+    assert b"acme" not in content + (tmp_path / "model" / "README.md").read_bytes()
+    words = (tmp_path / "hub" / "words.txt").read_text("utf-8").split()
+    assert sorted(words) == [".", "cuenta", "el", "la", "pagó"]

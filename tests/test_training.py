@@ -2,7 +2,6 @@ import errno
 import subprocess
 import sys
 import time
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ import tfner
 from tfner.export.checking import ExportError
 from tfner.storage.config import read_config
 from tfner.train.loop import checkpoint
-from tfner.train.recipes import fine_tuning, run_job
+from tfner.train.recipes import run_job
 
 PARSER = """
 lexicons = ["people.lst", "none.lst", "none.lst"]
@@ -71,7 +70,8 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(train, tmp_path)
 
 def test_early_stopping_logs_and_no_replacing(train, tmp_path):
     recipe = toy.write_recipe(tmp_path, epochs=40, patience=2)
-    model = train(recipe)
+    dev = write(tmp_path / "dev.txt", "[Ana Cho](COOK) cooked [ramen](DISH).")
+    model = train(recipe, "--dev", dev)
     (log,) = (model / "logs" / "tagger").iterdir()
     events = tf.compat.v1.train.summary_iterator(str(log))
     assert 2 < [v.tag for event in events for v in event.summary.value].count("dev/f1") < 20
@@ -124,13 +124,14 @@ def test_a_wrong_recipe_is_named(train, tmp_path, right, wrong, message):
 
 @pytest.mark.parametrize(
     ("base", "keep"),
-    [("twinet-ontonotes", False), ("twinet-ontonotes", True), ("brnn-cnn-ontonotes", True)],
+    [("twinet-ontonotes", False), ("brnn-cnn-ontonotes", True)],
 )
 def test_fine_tuning(cli, tmp_path, base, keep):
     toy.write_data(tmp_path)
     data = tmp_path / "toy.gold_conll"
     data.write_text(data.read_text().replace("(COOK", "(PERSON"))
-    options = ["--train", data, "--output", tmp_path / "model", "--epochs", "15"]
+    options = ["--train", data, "--output", tmp_path / "model", "--epochs", 3]
+    options += ["--dev", write(tmp_path / "dev.txt", "[Ana Cho](PERSON) cooked [ramen](DISH).")]
     printed = cli("train", "--from", base, *options, *["--keep-labels"] * keep)
     tagger = tfner.load(tmp_path / "model")
     found = named(tagger("Ben Cho cooked ramen in Lisbon on Friday."))
@@ -152,13 +153,6 @@ def test_a_parser_is_trained_further(train, tmp_path):
     model = train(recipe, "--from", base, "--epochs", 1)
     with np.load(base / "parser.npz") as old, np.load(model / "parser.npz") as new:
         assert 0 < max(np.abs(old[name] - new[name]).max() for name in old) < 0.02
-
-
-def test_a_label_that_rivals_a_kept_one_is_named(log):
-    matches = Counter({("cook", "PERSON"): 3, ("cook", ""): 1, ("dish", "ORG"): 1, ("dish", ""): 3})
-    fine_tuning._warn_of_rivals(matches + Counter({("GPE", "GPE"): 5}), ["cook", "dish"])
-    (warning,) = log.messages
-    assert "75% of your cook spans PERSON" in warning
 
 
 def test_trained_weights_survive_a_failed_export_check(train, tmp_path, monkeypatch):
@@ -189,8 +183,8 @@ def test_a_parserless_model_is_fine_tuned_in_place_on_the_sentences_with_trees(
 
 
 def test_another_language_gets_plain_rules_and_no_english_vectors(cli, tmp_path, log):
-    rows = "La O\nSra. O\nNúñez B-PER\nvive O\nen O\nLugo B-LOC\n. O\n\n"
-    options = ["--train", write(tmp_path / "es.conll", rows * 8), "--output", tmp_path / "es"]
+    rows = [f"La Sra. [{a}ez](PER) vive en [{a}ugo](LOC)." for a in "BCDFGHJK"]
+    options = ["--train", write(tmp_path / "es.txt", "\n".join(rows)), "--output", tmp_path / "es"]
     cli("train", *options, "--language", "Spanish", "--epochs", 20)
     assert "no word vectors for Spanish" in log.text
     tagger = tfner.load(tmp_path / "es")

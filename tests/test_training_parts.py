@@ -9,7 +9,6 @@ import tensorflow as tf
 import toy
 from helpers import FIXTURES, write
 
-from tfner.corpus.sentence import Sentence
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.vectors import WordTable
 from tfner.languages import get_language
@@ -61,12 +60,6 @@ def test_each_sentence_is_parsed_once():
     batches = list(pipeline.distributed(tf.distribute.get_strategy(), [], 0))
     assert len(parsed) == len(group.examples)
     assert sum(np.count_nonzero(batch["targets"]) > 0 for batch in batches) == 3
-
-
-def test_lower_case_sentences_stay_joined_so_that_older_checkpoints_resume():
-    text = "we left on monday. it rained all day."
-    assert len(list(ENGLISH.read(text))) == 2
-    assert len(make_group(Source(path="posts"), [Sentence(text, [])], ENGLISH).examples) == 1
 
 
 def test_title_case_keeps_the_spans_and_may_spare_short_words():

@@ -35,6 +35,11 @@ class Schema(NamedTuple):
         return self.stated.get(label) or _OBVIOUS.get(label.upper(), Meaning.OTHER)
 
 
+def is_standard(label: str) -> bool:
+    """Whether it is OntoNotes' or CoNLL's, in some spelling."""
+    return label.upper() in _OBVIOUS
+
+
 def check_meanings(meanings: Mapping[str, Meaning], labels: Collection[str]) -> None:
     if unknown := sorted(meanings.keys() - set(labels)):
         raise TfnerError(

@@ -22,6 +22,7 @@ def without_file_names(config: ModelConfig[Any]) -> ModelConfig[Any]:
         results=tuple(
             replace(own, dataset="dev data") if own.split == "dev" else own
             for own in config.results
+            if own.dataset != "training data"  # formats 1 and 2 may have held none of it out
         ),
         network=_without_folder_name(config.network),
         added_networks=tuple(map(_without_folder_name, config.added_networks)),

@@ -1,12 +1,10 @@
 """What a language must say about its text."""
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from tfner.arrays import Array
 from tfner.languages.cues import Cues
@@ -15,7 +13,6 @@ from tfner.text.lower_case import lower_case_cuts
 from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
-from tfner.text.stand_ins import without_stand_ins
 from tfner.text.unbreakable import unbreakable
 
 BLOCK_TOKENS = 1024  # enough to work on whole lists, and little enough to keep memory flat
@@ -57,13 +54,6 @@ class Language(ABC):
 
         found = pycountry.languages.get(**{f"alpha_{len(self.code)}": self.code})
         return str(found.name).partition(" (")[0] if found else self.code
-
-    @cached_property
-    def verbatim(self) -> Self:
-        """The same rules, with no stand-ins for addresses and dates."""
-        language = copy.copy(self)
-        language.set_layout(without_stand_ins(self.layout))
-        return language
 
     def set_layout(self, layout: Layout) -> None:
         self.layout = layout

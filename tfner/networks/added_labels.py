@@ -4,7 +4,7 @@ Their results are merged inside the graph, which has the inputs and outputs of a
 So every back end and every export treats it as one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any, Self
 
 import keras
@@ -14,29 +14,44 @@ import tensorflow as tf
 from tfner.features import tags
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network, token_mask
-from tfner.networks.scope import Scope
+from tfner.networks.scope import DiscriminantScope, Scope
 from tfner.networks.trainable import TrainableNetwork
 
 
 class AddedLabels(Network):
     """A later network's entity takes the place of any that it overlaps, within its `Scope`."""
 
-    def __init__(self, labels: Sequence[str], networks: Sequence[TrainableNetwork[Any]]) -> None:
+    def __init__(
+        self,
+        labels: Sequence[str],
+        networks: Sequence[TrainableNetwork[Any]],
+        discriminants: int = 0,
+    ) -> None:
+        """So many of the added networks, the first ones, have a `DiscriminantScope`."""
         super().__init__()
         self.networks = list(networks)
-        self.scopes = [Scope(len(labels), later.settings.vector_size) for later in networks[1:]]
+        count, size = len(labels), networks[0].settings.vector_size
+        self.scopes = [
+            DiscriminantScope(count, size) if number < discriminants else Scope(count)
+            for number in range(len(networks) - 1)
+        ]
         self._labels = tuple(labels)
         self.built = True
 
     @classmethod
-    def joining(cls, labels: Sequence[str], older: Any, added: TrainableNetwork[Any]) -> Self:
-        """`older` is one network, or several with their scopes. The last scope is left unfitted."""
-        if not isinstance(older, AddedLabels):
-            return cls(labels, [older, added])
-        joined = cls(labels, [*older.networks, added])
-        for scope, fitted in zip(joined.scopes, older.scopes, strict=False):
-            overlapped, *others = fitted.get_weights()
-            scope.set_weights([np.pad(overlapped, (0, 1 + len(labels) - len(overlapped))), *others])
+    def joining(
+        cls, labels: Sequence[str], older: Any, added: TrainableNetwork[Any], overlapped: Set[str]
+    ) -> Self:
+        """`older` is one network, or several. `added` may overrule their `overlapped` labels."""
+        is_one = not isinstance(older, AddedLabels)
+        networks, scopes = ([older], []) if is_one else (older.networks, older.scopes)
+        discriminants = sum(isinstance(scope, DiscriminantScope) for scope in scopes)
+        joined = cls(labels, [*networks, added], discriminants)
+        for scope, fitted in zip(joined.scopes, scopes, strict=False):
+            marks, *others = fitted.get_weights()
+            scope.set_weights([np.pad(marks, (0, 1 + len(labels) - len(marks))), *others])
+        marks = np.array([0, *(label in overlapped for label in labels)], np.float32)
+        joined.scopes[-1].overlapped.assign(marks)
         return joined
 
     def input_specs(self) -> list[tf.TensorSpec]:

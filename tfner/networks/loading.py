@@ -32,7 +32,9 @@ def load_networks(path: Path, config: ModelConfig[Any]) -> dict[str, Any]:
     with naming_errors(path / CONFIG_FILE):
         build = network_class(config).from_settings
         taggers = [build(settings) for settings in (config.network, *config.added_networks)]
-        networks = {"tagger": AddedLabels(config.labels, taggers) if taggers[1:] else taggers[0]}
+        networks: dict[str, Any] = {"tagger": taggers[0]}
+        if config.added_networks:
+            networks["tagger"] = AddedLabels(config.labels, taggers, config.discriminants)
         networks |= network_class(config).companions(config)
     folder = Folder(path)
     for stem, network in networks.items():

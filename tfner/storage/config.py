@@ -10,9 +10,9 @@ from tfner.architectures import Architecture, get_architecture
 from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
-from tfner.labels import Meaning, Schema
+from tfner.labels import Meaning, Schema, is_standard
 from tfner.languages import Language, get_language
-from tfner.text.stand_ins import COMMON_LABELS
+from tfner.languages.stand_ins import StandIns, with_stand_ins
 from tfner.validation import Count, Record, parse
 
 CONFIG_FILE = "config.json"
@@ -52,10 +52,11 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     shared_vectors: Literal["", "glove-english"] = ""
     new_words: Count = 0  # rows in front of the shared table, listed in a file of the folder
     trains_all_words: bool = False  # `trainable_words` is the count of the training data's words
-    stand_ins: bool = True  # see text/stand_ins.py
+    stand_ins: StandIns = True
     parser_vectors: bool = False  # the parser has a table of its own
     network: N
     added_networks: tuple[N, ...] = ()  # one for each time that labels were added to kept ones
+    discriminants: Count = 0  # how many of those date from format 2; see networks/scope.py
     parser: ParserConfig | None = None
 
     @property
@@ -68,8 +69,7 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
 
     @property
     def text_rules(self) -> Language:
-        language = get_language(self.language, self.tokenizer_version)
-        return language if self.stand_ins else language.verbatim
+        return with_stand_ins(get_language(self.language, self.tokenizer_version), self.stand_ins)
 
     def write(self, folder: Path) -> None:
         meanings = {label: self.schema.meaning(label) for label in self.labels}
@@ -100,6 +100,8 @@ def read_config(folder: Path) -> ModelConfig[Any]:
         get_language(config.language, config.tokenizer_version)
     except TfnerError as error:
         raise TfnerError(f"{path}: {error}") from None
+    if config.format_version == 2:
+        return msgspec.structs.replace(config, discriminants=len(config.added_networks))
     return _from_format_1(config) if config.format_version == 1 else config
 
 
@@ -107,5 +109,5 @@ def _from_format_1(config: ModelConfig[Any]) -> ModelConfig[Any]:
     # It does not record whether the recipe chose the count, but few recipes did.
     is_default = config.network.trainable_words > 0 and not config.shared_vectors
     # Nor what its labels mark, so any of its own might be for addresses or dates.
-    stand_ins = COMMON_LABELS.issuperset(config.labels)
+    stand_ins = all(map(is_standard, config.labels))
     return msgspec.structs.replace(config, trains_all_words=is_default, stand_ins=stand_ins)

@@ -16,6 +16,7 @@ from tfner.errors import TfnerError
 from tfner.export.model_folder import write_keras_model
 from tfner.export.onnx_folder import write_graphs
 from tfner.features.tags import label_places
+from tfner.labels import is_standard
 from tfner.networks.decoding import entity_edges
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.loading import keras_run, load_networks
@@ -24,7 +25,6 @@ from tfner.resources import Resources
 from tfner.storage.saving import claim_output
 from tfner.storage.zoo import resolve
 from tfner.text.spans import Span, to_tokens
-from tfner.text.stand_ins import COMMON_LABELS
 from tfner.train.data.examples import Example, split_examples
 from tfner.train.loop.objectives import entity_objective
 
@@ -68,7 +68,7 @@ class EntityTagger(keras.Model):
             tagger = old.from_settings(settings)
             tagger.inherit(old, {label: label for label in labels})
             # Nothing is known yet of what the labels mark.
-            stand_ins = config.stand_ins and COMMON_LABELS.issuperset(labels)
+            stand_ins = config.stand_ins and all(map(is_standard, labels))
             resources = resources.with_config(
                 labels=settings.labels, network=settings, stand_ins=stand_ins
             )

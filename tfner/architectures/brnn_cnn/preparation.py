@@ -85,7 +85,7 @@ class TreePreparation(Preparation):
         language = get_language(self.recipe.language)
         data = self.finder.data(wanted.train, wanted.dev, language, with_trees=True)
         vectors, _ = recipe_table(self.recipe, self.finder, draft.data)
-        preprocessor, settings = fit_table(vectors, wanted.network, data, language)
+        preprocessor, settings = fit_table(vectors, wanted.network, data, self.recipe)
         draft.companions["parser"], scores = train_parser(
             self.trainer, settings, wanted.training, data, preprocessor
         )

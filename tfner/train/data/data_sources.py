@@ -7,30 +7,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tfner.encoders.pretrained import Pretrained
 from tfner.errors import TfnerError
 from tfner.features.vectors import WordTable
 from tfner.languages import Language
+from tfner.languages.stand_ins import StandIns, with_stand_ins, would_hide
 from tfner.storage.folder import Folder
 from tfner.storage.presets import PRESETS
 from tfner.storage.tables import read_table
-from tfner.text.stand_ins import would_hide
-from tfner.train.data.examples import Data, Group, labels_of, make_group, read_source
+from tfner.train.data.examples import Data, labels_of, make_group, read_source
+from tfner.train.data.held_out import hold_out, with_dev
 from tfner.train.data.vector_files import read_vectors
 from tfner.train.recipes.recipe import Recipe, Source
 
 _BLANK_VECTOR_SIZE = 100
-_HELD_OUT_SHARE, _HELD_OUT_MOST = 0.1, 1000
-_FEWEST_TO_HOLD_OUT = 200
 _log = logging.getLogger(__name__)
 
 
 @dataclass
 class Finder:
     folders: Sequence[Path]  # the data folder, then the recipe's own
-    with_layout: bool = True  # raw text is read as the model will read it when it tags
+    keep_labels: bool = False
 
     def find(self, name: str) -> Path:
         for folder in self.folders:
@@ -85,27 +82,14 @@ class Finder:
             for sentence in corpora[source]
             for start, end, label in sentence.spans or []
         )
-        stand_ins = not would_hide(language.layout, entities)
-        language = language if stand_ins else language.verbatim
-        options = {"with_trees": with_trees, "with_layout": self.with_layout}
-        groups = [make_group(source, corpora[source], language, **options) for source in train]
-        if not dev:
-            return replace(_hold_out(groups), stand_ins=stand_ins)
-        return Data(groups, make_group(dev, corpora[dev], language, **options).examples, stand_ins)
-
-
-def _hold_out(groups: list[Group]) -> Data:
-    data = Data(groups, [])
-    count = len(data.examples)
-    if count < _FEWEST_TO_HOLD_OUT:
-        _log.warning("No dev data, and too little to hold out: dev scores are on train")
-        return Data(groups, data.examples)
-    rng = np.random.default_rng(0)
-    share = min(_HELD_OUT_SHARE, _HELD_OUT_MOST / count)
-    for index, group in enumerate(groups):
-        order = rng.permutation(len(group.examples)).tolist()
-        cut = round(share * len(order))
-        data.dev += (group.examples[i] for i in order[:cut])
-        groups[index] = group._replace(examples=[group.examples[i] for i in order[cut:]])
-    _log.info("No dev data: holding out %d of %d sentences", len(data.dev), count)
-    return data
+        stand_ins: StandIns = True
+        if would_hide(language, entities):
+            stand_ins = "distinct" if self.keep_labels else False
+        language = with_stand_ins(language, stand_ins)
+        groups = {
+            source: make_group(source, sentences, language, with_trees=with_trees)
+            for source, sentences in corpora.items()
+        }
+        trained = [groups[source] for source in train]
+        data = with_dev(trained, groups[dev].examples) if dev else hold_out(trained)
+        return replace(data, stand_ins=stand_ins)

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.languages import Language
 from tfner.languages.base import TokenizedSentence
+from tfner.languages.stand_ins import StandIns
 from tfner.text.spans import Span, to_characters, to_tokens
 from tfner.train.recipes.recipe import Source
 from tfner.trees.binary import BinaryTree, binarize
@@ -36,7 +37,8 @@ class Group(NamedTuple):
 class Data:
     groups: list[Group]
     dev: list[Example]
-    stand_ins: bool = True  # false if the data labels what they would hide
+    stand_ins: StandIns = True  # not if the data labels what they would hide
+    made_up: list[Group] = field(default_factory=list)  # trained on as well; see made_up.py
 
     @property
     def examples(self) -> list[Example]:
@@ -67,7 +69,6 @@ def make_group(
     language: Language,
     *,
     with_trees: bool = False,
-    with_layout: bool = True,
 ) -> Group:
     if script := language.foreign_script(" ".join(sentence.text for sentence in sentences[:50])):
         _log.warning(
@@ -77,7 +78,7 @@ def make_group(
     examples: list[Example] = []
     inexact = 0
     for sentence in sentences:
-        pieces = _pieces(sentence, language, with_layout)
+        pieces = _pieces(sentence, language)
         offsets = [token for piece in pieces for token in piece.offsets]
         spans = to_tokens(sentence.spans or [], offsets)
         inexact += len(set(sentence.spans or []) - set(to_characters(spans, offsets)))
@@ -95,9 +96,9 @@ def make_group(
     return Group(examples, source.weight, final_weight)
 
 
-def _pieces(sentence: Sentence, language: Language, with_layout: bool) -> list[TokenizedSentence]:
+def _pieces(sentence: Sentence, language: Language) -> list[TokenizedSentence]:
     text = sentence.text
-    if with_layout and not sentence.offsets:
+    if not sentence.offsets:
         return list(language.read(text))
     has_tokens = sentence.offsets and language.separator
     pieces = [sentence.offsets or []] if has_tokens else language.split_sentences(text)

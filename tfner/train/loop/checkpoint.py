@@ -2,11 +2,10 @@
 
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,17 +13,42 @@ from tfner.arrays import Arrays
 from tfner.errors import TfnerError
 from tfner.files import staged
 
-CHECKPOINT_VERSION = 3  # the versions differ only in what the fingerprint can be checked against
+# Raise it whenever the same command would get another fingerprint, as when a zoo model is
+# retrained. `migration.py` then takes up the older checkpoints.
+CHECKPOINT_VERSION = 4
 
 
 @dataclass
 class Progress:
-    format_version: int
     fingerprint: str
+    format_version: int = CHECKPOINT_VERSION
     step: int = 0
     stale_epochs: int = 0
     finished: bool = False
     best_scores: dict[str, float] = field(default_factory=dict)
+
+
+class Checkpoint(NamedTuple):
+    path: Path
+    progress: Progress
+    arrays: Arrays  # a `TrainingStep`'s variables, and under best/ the best weights so far
+
+    def under(self, prefix: str) -> Arrays:
+        return {n.removeprefix(prefix): a for n, a in self.arrays.items() if n.startswith(prefix)}
+
+    def restore(self, fingerprint: str, variables: Mapping[str, Any]) -> None:
+        shapes = {name: array.shape for name, array in self.arrays.items()}
+        fits = all(shapes.get(name) == tuple(own.shape) for name, own in variables.items())
+        if self.progress.fingerprint != fingerprint or not fits:
+            raise self.other_run_error()
+        for name, variable in variables.items():
+            variable.assign(self.arrays[name])
+
+    def other_run_error(self) -> TfnerError:
+        return TfnerError(
+            f"{self.path} comes from other data, settings or starting weights. Repeat the first "
+            "command with --resume, or replace --resume with --overwrite to start again"
+        )
 
 
 def save_checkpoint(
@@ -36,46 +60,13 @@ def save_checkpoint(
         np.savez(draft, progress=json.dumps(asdict(progress)), **arrays)
 
 
-def checkpoint_version(path: Path) -> int:
-    with _opened(path) as (record, _):
-        version = int(record["format_version"])
-    if version > CHECKPOINT_VERSION:
-        raise TfnerError(f"{path} has format {version}. Upgrade tfner to resume")
-    return version
-
-
-def checkpoint_fingerprint(path: Path) -> str:
-    with _opened(path) as (record, _):
-        return str(record["fingerprint"])
-
-
-def restore_checkpoint(
-    path: Path, fingerprint: str, variables: Mapping[str, Any]
-) -> tuple[Progress, Arrays]:
-    """Sets the variables, and gives the progress and the best weights so far."""
-    with _opened(path) as (record, file):
-        progress, arrays = Progress(**record), dict(file)
-    fits = all(n in arrays and arrays[n].shape == tuple(v.shape) for n, v in variables.items())
-    if progress.fingerprint != fingerprint or not fits:
-        raise other_run_error(path)
-    for name, variable in variables.items():
-        variable.assign(arrays[name])
-    return progress, {
-        n.removeprefix("best/"): a for n, a in arrays.items() if n.startswith("best/")
-    }
-
-
-def other_run_error(path: Path) -> TfnerError:
-    return TfnerError(
-        f"{path} comes from other data, settings or starting weights. Repeat the first command "
-        "with --resume, or replace --resume with --overwrite to start again"
-    )
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+def read_checkpoint(path: Path) -> Checkpoint:
     try:
         with np.load(path) as file:
-            yield json.loads(str(file["progress"])), file
+            arrays = dict(file)
+        record = json.loads(str(arrays.pop("progress")))
+        if (version := record["format_version"]) <= CHECKPOINT_VERSION:
+            return Checkpoint(path, Progress(**record), arrays)
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
         raise TfnerError(f"{path} is damaged. Replace --resume with --overwrite") from None
+    raise TfnerError(f"{path} has format {version}. Upgrade tfner to resume")

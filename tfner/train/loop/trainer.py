@@ -1,6 +1,5 @@
 """Sets up and runs a stage of training, which is one network's."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,25 +12,14 @@ from tfner.features.preprocessor import Preprocessor
 from tfner.networks.loading import keras_run, network_class
 from tfner.networks.trainable import TrainableNetwork
 from tfner.resources import Resources
-from tfner.storage.presets import ZOO
 from tfner.train.data.examples import Data
-from tfner.train.loop import format_1
 from tfner.train.loop.calibration import calibrate
-from tfner.train.loop.checkpoint import (
-    CHECKPOINT_VERSION,
-    checkpoint_fingerprint,
-    checkpoint_version,
-)
 from tfner.train.loop.fingerprint import fingerprint
 from tfner.train.loop.objectives import Scores, entity_objective
-from tfner.train.loop.training_loop import Stage, fit
+from tfner.train.loop.stage import Stage
+from tfner.train.loop.training_loop import fit
 from tfner.train.loop.work_folder import TAGGER, WorkFolder
-from tfner.train.recipes.job import Job
 from tfner.train.recipes.recipe import Training
-
-# By a checkpoint's version, the zoo's models that had other weights when it was saved.
-_RETRAINED = {2: [ZOO / "twinet-chinese"]}
-_log = logging.getLogger(__name__)
 
 
 class Trained(NamedTuple):
@@ -44,7 +32,8 @@ class Trained(NamedTuple):
 class Trainer:
     strategy: tf.distribute.Strategy
     work: WorkFolder
-    resumed: Job | None = None  # the job, if it is to go on from any checkpoints
+    resume: bool = False
+    kept_labels: tuple[str, ...] = ()  # the base model's, under --keep-labels
 
     def train_tagger(
         self,
@@ -69,28 +58,12 @@ class Trainer:
         calibrate(trained, resources.predictor(runs | {"tagger": keras_run(trained)}), data.dev)
         return trained, scores
 
-    def resumes_format_1(self) -> bool:
-        return bool(self.resumed) and 1 in map(checkpoint_version, self.work.checkpoints())
-
     def fit(
         self, stage: Stage, preprocessor: Preprocessor, origins: Sequence[Mapping[str, Any]]
     ) -> tuple[Any, Scores]:
-        path, job, config = self.work.checkpoint(stage.name), self.resumed, stage.network.settings
-        version = checkpoint_version(path) if job and path.exists() else None
-        if job and version == 1 and not job.keep_labels:
-            digest = format_1.fingerprint(job, config, stage.training, stage.data, preprocessor)
-        elif job and job.base and version and job.base in _RETRAINED.get(version, []):
-            _log.warning(
-                "%s has been retrained since this checkpoint was saved. The run goes on from the "
-                "checkpoint, but cannot check that the data and settings are the same",
-                job.base.name,
-            )
-            digest = checkpoint_fingerprint(path)
-        else:
-            version = None if version == 1 else version  # see `format_1.kept_labels_weights`
-            digest = fingerprint([config, stage.training], stage.data, preprocessor, origins)
-        identity = (version or CHECKPOINT_VERSION, digest)
-        scores = fit(stage, self.strategy, self.work, identity, resume=bool(version))
+        settings = [stage.network.settings, stage.training]
+        digest = fingerprint(settings, stage.data, preprocessor, origins)
+        scores = fit(stage, self.strategy, self.work, digest, self.resume, self.kept_labels)
         # What is saved belongs to no strategy, and computes in float32.
         with _precision("float32"):
             return stage.network.copy(), scores

@@ -3,58 +3,53 @@
 import logging
 import math
 import time
-from typing import Any, NamedTuple
+from typing import Any
 
 import tensorflow as tf
 from tqdm import tqdm
 
 from tfner.errors import TfnerError
-from tfner.networks.network import Network
-from tfner.networks.trainable import TrainableNetwork
-from tfner.train.data.examples import Data
 from tfner.train.data.input_pipeline import InputPipeline
-from tfner.train.loop.checkpoint import Progress, restore_checkpoint, save_checkpoint
+from tfner.train.loop.checkpoint import (
+    CHECKPOINT_VERSION,
+    Progress,
+    read_checkpoint,
+    save_checkpoint,
+)
 from tfner.train.loop.cluster import is_chief
-from tfner.train.loop.objectives import Objective, Scores
+from tfner.train.loop.migration import migrate
+from tfner.train.loop.objectives import Scores
+from tfner.train.loop.stage import Stage
 from tfner.train.loop.training_step import TrainingStep
 from tfner.train.loop.work_folder import WorkFolder
-from tfner.train.recipes.recipe import Training
 
 _LOG_STEPS = 50
 _log = logging.getLogger(__name__)
-
-
-class Stage(NamedTuple):
-    name: str
-    network: TrainableNetwork[Any]
-    model: Network  # the network, behind whatever makes more inputs for it on the device
-    objective: Objective
-    data: Data
-    training: Training
 
 
 def fit(
     stage: Stage,
     strategy: tf.distribute.Strategy,
     work: WorkFolder,
-    identity: tuple[int, str],
-    *,
+    fingerprint: str,
     resume: bool,
+    kept_labels: tuple[str, ...],
 ) -> Scores:
-    """Leaves the best weights, and gives their scores.
-
-    `identity` is the checkpoint's format version and fingerprint.
-    """
+    """Leaves the weights that are best on dev, and gives their scores. With no dev, the last."""
     network, training, chief = stage.network, stage.training, is_chief()
-    pipeline = InputPipeline(stage.data.groups, stage.objective, training)
+    pipeline = InputPipeline(stage.data.groups + stage.data.made_up, stage.objective, training)
     total = pipeline.epoch_ends[-1]
     if not total:
         raise TfnerError("The sources' weights leave no sentence to train on")
     step = TrainingStep(network, stage.model, training, total, strategy)
     path = work.checkpoint(stage.name)
-    progress, best = Progress(*identity), network.weight_arrays()
-    if resume:
-        progress, best = restore_checkpoint(path, progress.fingerprint, step.variables)
+    progress, best = Progress(fingerprint), network.weight_arrays()
+    if resume and path.exists():
+        saved = read_checkpoint(path)
+        if saved.progress.format_version < CHECKPOINT_VERSION:
+            saved = migrate(saved, fingerprint, stage, step.variables, total, kept_labels)
+        saved.restore(fingerprint, step.variables)
+        progress, best = saved.progress, saved.under("best/")
     if progress.finished:
         network.assign_weights(best)
         return progress.best_scores
@@ -83,16 +78,16 @@ def fit(
         if ends_epoch:
             steps = range(first_step, progress.step)
             speed = sum(map(pipeline.tokens, steps)) / (time.perf_counter() - started)
-            scores = stage.objective.evaluate(stage.data.dev)
-            if _record(progress, scores):
+            scores = stage.objective.evaluate(stage.data.dev) if stage.data.dev else {}
+            if not scores or _record(progress, scores):
                 best = network.weight_arrays()
             is_stalled = 0 < training.patience <= progress.stale_epochs
             progress.finished = progress.step == total or is_stalled
             _summarize(writer, progress.step, {f"dev/{name}": v for name, v in scores.items()})
-            listed = ", ".join(f"{name} {100 * value:.2f}" for name, value in scores.items())
+            listed = "".join(f", dev {name} {100 * value:.2f}" for name, value in scores.items())
             _log.info(
                 f"{stage.name} epoch {epoch + 1}: loss {epoch_loss / len(steps):.4f}, "
-                f"{speed:,.0f} tokens/s, dev {listed}"
+                f"{speed:,.0f} tokens/s{listed}"
             )
             epoch_loss, first_step, started = 0.0, progress.step, time.perf_counter()
         if chief and (ends_epoch or progress.step % training.checkpoint_steps == 0):

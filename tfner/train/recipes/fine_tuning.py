@@ -4,9 +4,7 @@ With --keep-labels the result joins the old networks, which stay as they are.
 """
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import structs
 
@@ -19,24 +17,22 @@ from tfner.labels import check_meanings
 from tfner.languages import get_language
 from tfner.networks.added_labels import AddedLabels
 from tfner.networks.loading import keras_run, load_networks, members
-from tfner.networks.trainable import TrainableNetwork
 from tfner.resources import Resources
-from tfner.text.spans import Span
 from tfner.train.data.data_sources import Finder
-from tfner.train.data.examples import Example, labels_of
-from tfner.train.loop import format_1
+from tfner.train.data.examples import Data, Example, Group, labels_of
+from tfner.train.data.held_out import note_on_score
 from tfner.train.loop.calibration import calibrate
-from tfner.train.loop.checkpoint import other_run_error
 from tfner.train.loop.objectives import entity_f1, predict_spans
 from tfner.train.loop.threshold import lower_threshold
 from tfner.train.loop.trainer import Trained, Trainer
-from tfner.train.loop.work_folder import TAGGER
+from tfner.train.recipes.few_examples import has_few_examples, make_up
 from tfner.train.recipes.job import Job
+from tfner.train.recipes.old_labels import Overlaps
 from tfner.train.recipes.preparation import Draft, Preparation
 from tfner.train.recipes.provenance import credits, dev_results, joined_sources, joined_terms
-from tfner.train.recipes.scope_fitting import fit_scope
 
 _MOST_SENTENCES = 5000  # for comparing the data's labels with the old ones
+_MOST_VARIANTS = 200  # for the same
 _log = logging.getLogger(__name__)
 
 
@@ -57,19 +53,11 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     labels = tuple(labels_of(data.examples))
     all_labels = tuple(dict.fromkeys(old.config.labels + labels))
     check_meanings(recipe.meanings, all_labels if job.keep_labels else labels)
-    sample = data.examples[:: 1 + len(data.examples) // _MOST_SENTENCES]
-    older_spans = predict_spans(before, sample)
-    matches = _matches(sample, older_spans)
-    forerunners = {own: label for (own, label), _ in reversed(matches.most_common()) if label}
     start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
-    origins = [start.weight_arrays(), *draft.origins]
-    if job.keep_labels:
-        if networks["tagger"].count_params() + start.count_params() > MOST_WEIGHTS:
-            raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
-        _warn_of_rivals(matches, all_labels[len(old.config.labels) :])
-        if trainer.resumes_format_1():
-            start = _from_format_1(trainer, start, all_labels)
-    forerunners |= {label: label for label in start.settings.labels}
+    if job.keep_labels and networks["tagger"].count_params() + start.count_params() > MOST_WEIGHTS:
+        raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
+    overlaps = _learn_from_base(job, old, before, data)
+    forerunners = overlaps.forerunners | {label: label for label in start.settings.labels}
 
     own = draft.sources + credits(recipe.train)
     new = old.with_config(
@@ -80,65 +68,59 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         sources=joined_sources(own, old.config.sources),
         network=structs.replace(start.settings, labels=labels),
         added_networks=(),
-        stand_ins=old.config.stand_ins and data.stand_ins,
+        discriminants=0,
+        stand_ins=old.config.stand_ins if data.stand_ins is True else data.stand_ins,
     )
     tagger, scores = trainer.train_tagger(
         new,
-        job.sized_to(data.tokens),
+        job.sized_to(data.tokens, has_made_up=bool(data.made_up)),
         data,
         draft.companions,
-        origins,
+        [start.weight_arrays(), *draft.origins],
         lambda network: network.inherit(start, forerunners),
     )
     tuned = new.predictor(runs | {"tagger": keras_run(tagger)})
     if lower_threshold(tagger, tuned, data.dev):
         calibrate(tagger, tuned, data.dev)
         scores = {"f1": entity_f1(tuned, data.dev)}
+    note = note_on_score(data)
     if not job.keep_labels:
         results = dev_results(scores, recipe.dev) + draft.results
-        return Trained(new.with_config(results=results), networks | {"tagger": tagger})
-    merged = AddedLabels.joining(all_labels, networks["tagger"], tagger)
-    fit_scope(merged.scopes[-1], all_labels, old.preprocessor, sample, older_spans)
-    added = (*old.config.added_networks, tagger.settings)
-    new = new.with_config(labels=all_labels, network=old.config.network, added_networks=added)
-    after = new.predictor(runs | {"tagger": keras_run(merged)})
-    f1, report = _compare(before, after, data.dev, labels)
-    results = dev_results({"f1": f1}, recipe.dev)
-    return Trained(new.with_config(results=results), networks | {"tagger": merged}, report)
+        return Trained(new.with_config(results=results), networks | {"tagger": tagger}, note)
+
+    merged = AddedLabels.joining(all_labels, networks["tagger"], tagger, overlaps.overlapped)
+    new = new.with_config(
+        labels=all_labels,
+        network=old.config.network,
+        added_networks=(*old.config.added_networks, tagger.settings),
+        discriminants=old.config.discriminants,
+        results=(),
+    )
+    if data.dev:
+        after = new.predictor(runs | {"tagger": keras_run(merged)})
+        f1, table = _compare(before, after, data.dev, labels)
+        new, note = new.with_config(results=dev_results({"f1": f1}, recipe.dev)), f"{table}\n{note}"
+    return Trained(new, networks | {"tagger": merged}, note.rstrip())
 
 
-def _matches(
-    examples: Sequence[Example], older_spans: list[list[Span]]
-) -> Counter[tuple[str, str]]:
-    """How often a span has each pair of labels: the data's, and the old model's or ""."""
-    pairs: Counter[tuple[str, str]] = Counter()
-    for example, found in zip(examples, older_spans, strict=True):
-        old = {span[:2]: span.label for span in found}
-        pairs.update((span.label, old.get(span[:2], "")) for span in example.spans or [])
-    return pairs
-
-
-def _warn_of_rivals(matches: Counter[tuple[str, str]], added: Sequence[str]) -> None:
-    for (label, old), count in matches.most_common():
-        total = sum(n for (own, _), n in matches.items() if own == label)
-        if old and label in added and count > total / 2:
-            _log.warning(
-                f"The model already calls {count / total:.0%} of your {label} spans {old}. "
-                f"In text like yours, {label} will take the place of {old}"
-            )
-
-
-def _from_format_1(
-    trainer: Trainer, base: TrainableNetwork[Any], labels: tuple[str, ...]
-) -> TrainableNetwork[Any]:
-    path = trainer.work.checkpoint(TAGGER)
-    network = type(base).from_settings(structs.replace(base.settings, labels=labels))
-    try:
-        network.assign_weights(format_1.kept_labels_weights(path))
-    except (KeyError, ValueError):
-        raise other_run_error(path) from None
-    _log.warning("%s is from an older --keep-labels. Starting again from its weights", path)
-    return network
+def _learn_from_base(job: Job, base: Resources, predictor: Predictor, data: Data) -> Overlaps:
+    """Adds made-up sentences to data that needs them, and tells how the labels overlap."""
+    sample = data.examples[:: 1 + len(data.examples) // _MOST_SENTENCES]
+    old_spans = predict_spans(predictor, sample)
+    overlaps = Overlaps(sample, old_spans)
+    rivals = overlaps.rivals(base.config.labels)
+    for old, own in rivals.items():
+        if job.keep_labels and own != old:
+            _log.warning("%s marks what the model calls %s, and will take its place", own, old)
+    if not has_few_examples(data):
+        return overlaps
+    seed = job.recipe.training.seed
+    variants, general = make_up(base, predictor, sample, old_spans, rivals, seed)
+    weight = 1 / job.made_up_epochs
+    data.made_up = [Group(own, weight, weight) for own in (variants, general)]
+    # A few examples cannot show all that the base model mistakes such mentions for.
+    shown = variants[:_MOST_VARIANTS] + [e for e in general if e.spans][:_MOST_VARIANTS]
+    return Overlaps(sample + shown, old_spans + predict_spans(predictor, shown))
 
 
 def _compare(

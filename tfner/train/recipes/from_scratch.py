@@ -9,12 +9,13 @@ from tfner.encoders import start_encoder
 from tfner.encoders.word_vectors import WordVectorPreprocessor
 from tfner.features.preprocessor import Preprocessor
 from tfner.features.vectors import WordTable
-from tfner.labels import check_meanings
-from tfner.languages import Language, get_language
+from tfner.labels import Schema, check_meanings
+from tfner.languages import get_language
 from tfner.resources import Resources
 from tfner.storage.config import ModelConfig
 from tfner.train.data.data_sources import Finder
 from tfner.train.data.examples import Data, labels_of
+from tfner.train.data.held_out import note_on_score
 from tfner.train.data.vocabulary import missing_words, training_words_first
 from tfner.train.loop.trainer import Trained, Trainer
 from tfner.train.recipes.job import Job
@@ -67,7 +68,7 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         sources.setdefault(credit.name, credit)
     results = dev_results(scores, recipe.dev) + draft.results
     resources = draft.resources.with_config(sources=tuple(sources.values()), results=results)
-    return Trained(resources, draft.companions | {"tagger": tagger})
+    return Trained(resources, draft.companions | {"tagger": tagger}, note_on_score(draft.data))
 
 
 def _from_encoder(recipe: Recipe[Any], finder: Finder, data: Data) -> _Words:
@@ -79,22 +80,23 @@ def _from_encoder(recipe: Recipe[Any], finder: Finder, data: Data) -> _Words:
 
 def _from_vectors(recipe: Recipe[Any], finder: Finder, data: Data) -> _Words:
     table, new_words = recipe_table(recipe, finder, data)
-    preprocessor, network = fit_table(table, recipe.network, data, get_language(recipe.language))
+    preprocessor, network = fit_table(table, recipe.network, data, recipe)
     return _Words(preprocessor, structs.asdict(network), [], None, new_words)
 
 
 def recipe_table(recipe: Recipe[Any], finder: Finder, data: Data) -> tuple[WordTable, int]:
     """The recipe's vectors, and the number of training words that were added to them."""
     language = get_language(recipe.language)
-    table = finder.table(recipe, language)
-    new_words = missing_words(table, data.examples, language, recipe.new_words)
+    table, schema = finder.table(recipe, language), Schema(recipe.meanings)
+    new_words = missing_words(table, data.examples, language, schema, recipe.new_words)
     return table.with_new_words(new_words), len(new_words)
 
 
 def fit_table(
-    table: WordTable, settings: Any, data: Data, language: Language
+    table: WordTable, settings: Any, data: Data, recipe: Recipe[Any]
 ) -> tuple[WordVectorPreprocessor, Any]:
+    language = get_language(recipe.language)
     count = min(settings.trainable_words, len(table.words))
     if count < 0:
-        table, count = training_words_first(table, data.examples, language)
+        table, count = training_words_first(table, data.examples, language, Schema(recipe.meanings))
     return WordVectorPreprocessor(language, table), structs.replace(settings, trainable_words=count)

@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 class Job:
     recipe: Recipe[Any]
     recipe_path: Path | None
-    typed: Table  # the keys that the user set, in the recipe or as flags
+    chosen: frozenset[str]  # the keys of [training] that the user set, in the recipe or as flags
     base: Path | None
     folders: list[Path]  # where the recipe's paths are looked for
     output: Path
@@ -46,20 +46,33 @@ class Job:
             return bool(read_config(self.base).network.encoder.kind != WORD_VECTORS)
         return bool(self.recipe.encoder)
 
-    def sized_to(self, tokens: int) -> Training:
+    @property
+    def trains_encoder(self) -> bool:
+        return self.has_encoder and self.recipe.training.encoder_learning_rate != 0
+
+    @property
+    def made_up_epochs(self) -> int:
+        """The epochs that made-up sentences are spread over, so that each is seen about once."""
+        return 5 if self.trains_encoder else _EPOCHS
+
+    def sized_to(self, tokens: int, *, has_made_up: bool = False) -> Training:
         """Small data gets small batches and more epochs, so that it still makes enough steps."""
         training = self.recipe.training
         if self.recipe_path and not self.base:
             return training
-        if self.has_encoder and training.encoder_learning_rate != 0:
+        if self.trains_encoder:
             # It learns in a few passes, and each step must be worth updating all its weights.
             batch = min(max(tokens * _ENCODER_EPOCHS // _STEPS, 200), 1000)
             epochs = min(max(round(_STEPS * batch / tokens), _ENCODER_EPOCHS), 20)
         else:
-            batch = min(max(tokens * _EPOCHS // _STEPS, 64), 1000)
+            batch = min(max(tokens * _EPOCHS // _STEPS, 300 if has_made_up else 64), 1000)
             epochs = min(max(_STEPS * batch // tokens, 3 if tokens > 10**6 else _EPOCHS), 60)
         sized = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
-        unset = sized.keys() - self.typed["training"].keys()
+        if has_made_up:
+            sized["epochs"] = min(epochs, self.made_up_epochs)
+        if has_made_up and not self.has_encoder:
+            sized["word_dropout"] = 0.15  # many mentions will have no vector
+        unset = sized.keys() - self.chosen
         return structs.replace(training, **{key: sized[key] for key in unset})
 
 
@@ -92,7 +105,7 @@ def plan(
         output = output or Path("trained", name)
     else:
         recipe, typed = parse_recipe(defaults | keys), {}
-    typed = typed | keys | {"training": typed.get("training", {}) | training}
+    typed |= keys
     if folder:
         _check_fits_base(recipe, typed, folder, keep_labels)
     elif "language" not in typed and not (recipe_path and recipe.vectors):
@@ -106,12 +119,11 @@ def plan(
         description="" if train else recipe.description,
         training=parse(Training, msgspec.to_builtins(recipe.training) | training),
     )
-    if train:
-        typed.pop("train", None)
     assert output
     folders = [data, *([recipe_path.parent] if recipe_path else [])]
     output = Path(os.path.realpath(output))
-    job = Job(recipe, recipe_path, typed, folder, folders, output, keep_labels)
+    chosen = frozenset({*typed.get("training", {}), *training})
+    job = Job(recipe, recipe_path, chosen, folder, folders, output, keep_labels)
     if recipe.training.encoder_learning_rate is not None and not job.has_encoder:
         raise TfnerError("training.encoder_learning_rate needs a model with an encoder")
     return job

@@ -31,8 +31,8 @@ def joined_terms(own: str, inherited: str) -> str:
 
 
 def dev_results(scores: Mapping[str, float], dev: Source | None) -> tuple[Result, ...]:
-    name = credits([dev])[0].name if dev else "training data"
-    note = "chose the weights" if dev else "held out if there were 200 sentences or more"
+    name = credits([dev])[0].name if dev else "held-out sentences"
+    note = "chose the weights"
     return tuple(
         Result(dataset=name, split="dev", metric=metric, value=round(value, 4), note=note)
         for metric, value in scores.items()

@@ -9,6 +9,7 @@ from tfner.errors import TfnerError
 from tfner.export.model_folder import write_keras_model
 from tfner.export.onnx_folder import write_graphs
 from tfner.storage import names
+from tfner.storage.config import read_config
 from tfner.storage.saving import Output, claim_output
 from tfner.train.data.data_sources import Finder
 from tfner.train.loop.devices import log_devices, make_strategy
@@ -28,9 +29,9 @@ def run_job(job: Job, output: Output | None, *, resume: bool) -> str:
     log_devices(strategy)
     if not tf.config.list_logical_devices("GPU"):
         tf.config.experimental.enable_op_determinism()
-    trainer = Trainer(strategy, work, job if resume else None)
-    # A checkpoint of format 1 was made from text whose layout had not been read.
-    finder = Finder(job.folders, with_layout=job.keep_labels or not trainer.resumes_format_1())
+    kept_labels = read_config(job.base).labels if job.base and job.keep_labels else ()
+    trainer = Trainer(strategy, work, resume, kept_labels)
+    finder = Finder(job.folders, job.keep_labels)
     try:
         trained = (fine_tune if job.base else train_new)(job, finder, trainer)
         if output:

@@ -12,8 +12,8 @@ from tfner.networks.loading import keras_run
 from tfner.settings import RecurrentSettings
 from tfner.train.data.examples import Data, labels_of
 from tfner.train.loop.objectives import Scores
+from tfner.train.loop.stage import Stage
 from tfner.train.loop.trainer import Trainer
-from tfner.train.loop.training_loop import Stage
 from tfner.train.loop.work_folder import PARSER
 from tfner.train.recipes.recipe import Training
 
@@ -28,7 +28,7 @@ def train_parser(
 ) -> tuple[Parser, Scores]:
     """With `start`, goes on from that parser's settings and weights."""
     examples = data.examples
-    if not any(e.tree for e in examples) or not any(e.tree for e in data.dev):
+    if not any(e.tree for e in examples) or (data.dev and not any(e.tree for e in data.dev)):
         raise TfnerError("The parser needs trees in both parser.train and parser.dev")
     config = ParserConfig(
         labels=tuple(labels_of(examples)),

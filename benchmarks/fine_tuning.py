@@ -1,16 +1,19 @@
-"""New labels from little data: plain fine-tuning, and --keep-labels with what it forgets.
+"""New labels from little data: their F1, and what they do to other text.
 
 python -m benchmarks.fine_tuning DATA OUTPUT [--models NAME ...] [--tasks NAME ...] [--split dev]
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import tfner
+from benchmarks.genres import read_genres
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.scoring import score
 from tfner.evaluation import predict_corpus
@@ -18,11 +21,16 @@ from tfner.evaluation import predict_corpus
 
 class Task(NamedTuple):
     train: str
-    dev: str  # none holds a tenth out
+    dev: str  # with none, training decides
     test: str
 
 
+_TYPED = Path(__file__).resolve().with_name("typed")  # training's defaults were tuned on these
 TASKS = {
+    **{
+        name: Task(f"{_TYPED}/{name}-train.txt", "", f"{_TYPED}/{name}-dev.txt")
+        for name in ("dishes", "software", "patients")
+    },
     "ncbi-100": Task(*(f"ncbi-disease/{name}.tsv" for name in ("train-100", "devel", "test"))),
     "ncbi-1000": Task(*(f"ncbi-disease/{name}.tsv" for name in ("train-1000", "devel", "test"))),
     "fashion-brands": Task(
@@ -50,31 +58,42 @@ def f1(tagger: tfner.Tagger, path: Path, labels: Collection[str]) -> float:
     return 100 * score((sentence.spans or [] for sentence in sentences), found).f1
 
 
+def false_alarms(tagger: tfner.Tagger, data: Path, labels: Collection[str]) -> float:
+    """Entities with these labels in 10,000 words of other text, where almost none is right."""
+    texts = [text for genre in read_genres(data, "dev").values() for text, _ in genre]
+    found = sum(entity.label in labels for own in tagger.pipe(texts) for entity in own.entities)
+    return 10_000 * found / sum(len(text.split()) for text in texts)
+
+
+def measure(base: str, task: Task, data: Path, output: Path, split: str, keep: bool) -> str:
+    started = os.times()
+    tagger = train(base, task, data, output, *["--keep-labels"] * keep)
+    ended = os.times()
+    seconds = ended.children_user + ended.children_system
+    figures = {"CPU seconds": seconds - started.children_user - started.children_system}
+    labels = {span.label for own in read_corpus(data / task.train) for span in own.spans or []}
+    if scored := getattr(task, split):
+        figures["F1"] = f1(tagger, data / scored, labels)
+    figures["in 10,000 other words"] = false_alarms(tagger, data, labels)
+    if keep:
+        old, wsj = tfner.load(base), data / "ontonotes-wsj" / split
+        figures["lost on WSJ"] = f1(old, wsj, old.labels) - f1(tagger, wsj, old.labels)
+    return ", ".join(f"{name} {value:.2f}" for name, value in figures.items())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--models", nargs="+", default=["twinet-ontonotes"])
+    parser.add_argument("--models", nargs="+", default=["twinet-english"])
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--plain", action="store_true", help="leave out --keep-labels")
+    parser.add_argument("--ways", nargs="+", choices=["plain", "kept"], default=["plain", "kept"])
     options = parser.parse_args()
-    data, wsj = options.data, options.data / "ontonotes-wsj" / options.split
-    for base in options.models:
-        old = tfner.load(base)
-        before = f1(old, wsj, old.labels)
-        for name in options.tasks:
-            task, folder = TASKS[name], options.output / Path(base).name / name
-            plain = train(base, task, data, folder / "plain")
-            models, figures = {"plain": plain}, {}
-            if not options.plain:
-                models["kept"] = train(base, task, data, folder / "kept", "--keep-labels")
-                figures["lost on WSJ"] = before - f1(models["kept"], wsj, old.labels)
-            if scored := getattr(task, options.split):
-                figures |= {
-                    k: f1(model, data / scored, plain.labels) for k, model in models.items()
-                }
-            print(base, name, *(f"{k} {value:.2f}" for k, value in figures.items()), sep=", ")
+    for base, name, way in product(options.models, options.tasks, options.ways):
+        output = options.output / Path(base).name / name / way
+        figures = measure(base, TASKS[name], options.data, output, options.split, way == "kept")
+        print(base, name, way, figures, sep=", ", flush=True)
 
 
 if __name__ == "__main__":

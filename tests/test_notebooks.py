@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 SHOWN = {
     "tag_and_view": ["<svg", "T-2,Siemens,ORG"],
-    "train": ['data-label="DRUG"', 'data-label="PERSON"'],
+    "train": ['data-label="DISH"', 'data-label="PERSON"'],
     "export_and_publish": ["model-index"],
 }
 

@@ -1,4 +1,4 @@
-"""What document context does to F1 and to calibration, and how many people redaction hides.
+"""What document context does to F1 and to calibration.
 
 python -m benchmarks.context DATA [MODEL ...] [--split dev]
 """
@@ -12,7 +12,6 @@ import tfner
 from benchmarks.accuracy import calibration_error
 from benchmarks.genres import Labelled, names, read_genres, score_documents
 from benchmarks.systems import OURS
-from tfner.tagging.redaction import find_secrets
 
 
 def f1(labelled: list[Labelled], documents: list[tfner.Document]) -> float:
@@ -29,18 +28,6 @@ def calibration(labelled: list[Labelled], documents: list[tfner.Document]) -> fl
     return calibration_error(pairs)
 
 
-def people_hidden(labelled: list[Labelled], documents: list[tfner.Document]) -> float:
-    """The percentage of people's mentions that have no letter left."""
-    outcomes = []
-    for (text, spans), document in zip(labelled, documents, strict=True):
-        left = list(text)
-        for start, end, *_ in find_secrets(text, document.entities, ()):
-            left[start:end] = " " * (end - start)
-        people = (name for name in names(text, spans) if name.label == "PER")
-        outcomes += [not any(map(str.isalpha, left[start:end])) for start, end, _ in people]
-    return 100 * mean(outcomes)
-
-
 def print_row(title: str, values: Iterable[float], digits: int) -> None:
     values = list(values)
     print(f"| {title} |", *(f"{x:.{digits}f} |" for x in (*values, mean(values))), flush=True)
@@ -52,7 +39,6 @@ def measure(model: str, genres: Mapping[str, list[Labelled]], threads: int | Non
         runs = [(own, list(tagger.pipe(text for text, _ in own))) for own in genres.values()]
         print_row(f"{model}, {context}: F1", (f1(*run) for run in runs), 2)
         print_row(f"{model}, {context}: calibration error", (calibration(*run) for run in runs), 3)
-    print_row(f"{model}: people hidden", (people_hidden(*run) for run in runs), 1)
 
 
 def main() -> None:

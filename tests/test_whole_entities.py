@@ -28,8 +28,7 @@ def test_the_pieces_of_a_sum_are_one_entity(zoo):
 
 @pytest.mark.parametrize("text", ["1990-1995", "5 300", "3, 2024", "9/11/2024,45", "08:05,17"])
 def test_two_numbers_stay_two(text):
-    (numbers,) = unbreakable(text)
-    assert len(numbers) == 2
+    assert (0, len(text)) not in unbreakable(text)[0]
 
 
 @pytest.mark.parametrize(

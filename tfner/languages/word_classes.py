@@ -5,14 +5,12 @@ The patterns are shared with the exported graphs, so they keep to what RE2 reads
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
-from operator import attrgetter
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from tfner.arrays import Array
-from tfner.text.characters import non_ascii_places
 
 WORD_SEPARATION = "word-separation"  # a character's place in its word
 
@@ -70,23 +68,24 @@ CLASS_COUNTS = {
 
 
 def classify(feature: str, words: Sequence[str]) -> Array:
-    match_ascii, pattern = _matchers(feature)
-    matches = list(map(match_ascii, words))
-    for place in non_ascii_places(words):
-        matches[place] = _unicode_matcher(pattern)(words[place])
-    return np.fromiter(map(attrgetter("lastindex"), matches), np.int32, len(words)) - 1
+    return np.fromiter(map(_classifier(feature), words), np.int32, len(words))
 
 
 @cache
-def _matchers(feature: str) -> tuple[Callable[[str], Any], str]:
-    """A function for ASCII words, and the pattern for the others."""
-    pattern = "|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])
-    unicode_pattern = pattern
+def _classifier(feature: str) -> Callable[[str], int]:
+    pattern = ascii_pattern = "|".join(f"({pattern})" for pattern in CLASS_PATTERNS[feature])
     # On ASCII, the standard library's engine is faster, and quicker to load.
     for name, members in _ASCII_MEMBERS.items():
-        pattern = pattern.replace(rf"\p{{{name}}}", f"[{members}]")
-        pattern = pattern.replace(rf"\P{{{name}}}", f"[^{members}]")
-    return re.compile(pattern).fullmatch, unicode_pattern
+        ascii_pattern = ascii_pattern.replace(rf"\p{{{name}}}", f"[{members}]")
+        ascii_pattern = ascii_pattern.replace(rf"\P{{{name}}}", f"[^{members}]")
+    match_ascii: Callable[[str], Any] = re.compile(ascii_pattern).fullmatch
+
+    @lru_cache(maxsize=1 << 14)  # most of a batch's words were in the batches before it
+    def word_class(word: str) -> int:
+        match = match_ascii if word.isascii() else _unicode_matcher(pattern)
+        return int(match(word).lastindex) - 1
+
+    return word_class
 
 
 @cache

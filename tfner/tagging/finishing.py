@@ -72,7 +72,7 @@ class Draft:
         """No span cuts what is unbreakable. Two that share such a thing are one, as the first."""
         spans = self.spans
         if spans and self.caller_tokens is None:
-            for words in self.model.text_rules.unbreakable_words(self.text):
+            for words in filter(None, self.model.text_rules.unbreakable_words(self.text)):
                 spans = widen(spans, words)
         elif spans and self.caller_tokens:
             spans = widen(spans, self.caller_tokens)

@@ -11,6 +11,7 @@ from tfner.tagging.matching import find_once, is_inside_word
 from tfner.text.spans import Entity
 
 _SHORTEST_REPEAT = 3  # characters
+_SHORT_TEXT = 3000
 
 
 class Repeat(NamedTuple):
@@ -24,14 +25,23 @@ def find_repeats(
     text: str, entities: Sequence[Entity], edges: Sequence[int], evidence: dict[str, Evidence]
 ) -> list[Repeat]:
     """It also counts, in the evidence, the unmarked places and those in lower case."""
-    phrases = [spelling for spelling in evidence if len(spelling) >= _SHORTEST_REPEAT]
-    owners = [evidence[spelling] for spelling in phrases]
-    markable = len(phrases)
-    for spelling in phrases[:markable]:
-        if spelling.istitle() and spelling.isalpha() and spelling.lower() not in evidence:
-            phrases.append(spelling.lower())
-            owners.append(evidence[spelling])
     starts, ends = [e.start for e in entities], [e.end for e in entities]
+    owners = {spelling: spelling for spelling in evidence if len(spelling) >= _SHORTEST_REPEAT}
+    words = [word for word in owners if word.istitle() and word.isalpha()]
+    owners |= {word.lower(): word for word in words if word.lower() not in evidence}
+    phrases = list(owners)
+    if len(text) < _SHORT_TEXT:  # most have no repeat, and this is quicker than setting up a search
+        gaps = "\n".join(map(text.__getitem__, map(slice, [0, *ends], [*starts, None])))
+        phrases = [
+            phrase
+            for phrase in phrases
+            if phrase in gaps
+            or (
+                not _is_one_token(phrase) and text.count(phrase) > evidence[owners[phrase]].mentions
+            )
+        ]
+    if not phrases:
+        return []
     entity_end = dict(zip(starts, ends, strict=True)).get
     # A match inside a longer word, a URL or an HTML tag does not lie on the edges of tokens.
     starts_token, ends_token = _token_edges(edges, len(text))
@@ -44,13 +54,17 @@ def find_repeats(
             continue
         if is_inside_word(text, end) or is_inside_word(text, start):
             continue
-        known = owners[number]
-        if number < markable:
+        known = evidence[owners[phrases[number]]]
+        if phrases[number] in evidence:
             known.unmarked += not touched
             repeats.append(Repeat(start, end, known, touched))
         else:
             known.lower_case += not touched
     return repeats
+
+
+def _is_one_token(phrase: str) -> bool:
+    return phrase.isascii() and phrase.isalpha()
 
 
 def _token_edges(edges: Sequence[int], length: int) -> tuple[bytearray, bytearray]:

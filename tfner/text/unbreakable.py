@@ -29,4 +29,5 @@ def unbreakable(text: str) -> list[list[Offsets]]:
     """The numbers and timestamps, and the characters of several code points. Each is in order."""
     has_marks = not text.isascii() and compiled(f"[{_MARK[1:-1]}{_FLAG[1:-1]}]").search(text)
     patterns = (NUMBER, CHARACTER) if has_marks else (NUMBER,)
-    return [[match.span() for match in compiled(p).finditer(text)] for p in patterns]
+    # A run of digits is one token already.
+    return [[m.span() for m in compiled(p).finditer(text) if not m[0].isdigit()] for p in patterns]

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+from unittest.mock import Mock
 
 import lxml.html
 import pytest
@@ -12,10 +13,13 @@ import xlsxwriter
 from helpers import write
 
 from benchmarks.folder import write_docx, write_pptx
-from tfner import Document, Entity
+from tfner import Document, Entity, load
 from tfner.cli import main, tag, tag_workers
+from tfner.cli.tag_output import Job
 from tfner.documents.results import Problem
 from tfner.documents.splitting import Options
+from tfner.labels import Schema
+from tfner.storage.presets import Preset
 from tfner.tagging.document import name_forms
 from tfner.tagging.index import Index
 
@@ -106,9 +110,32 @@ def test_a_spreadsheet_gives_what_its_csv_gives(cli, tmp_path):
         assert cli("tag", tmp_path / "a.xlsx", *arguments) == printed and "Ana Ruiz" in printed
 
 
-def test_trees_pick_their_model_and_state_its_terms(cli, log):
+def test_trees_pick_their_model_and_state_its_terms(cli, log, monkeypatch):
+    monkeypatch.setattr(tag, "load", load)  # a tagger states them once
     assert "<svg" in cli("tag", "--text", "Rain in Lima.", "--format", "html", "--trees")
     assert "brnn-cnn-ontonotes" in log.text and "non-commercial" in log.text
+
+
+def test_a_document_whose_model_is_missing_is_left_out(tmp_path, capsys, log, monkeypatch):
+    monkeypatch.setattr(tag, "load", load)
+    find = Preset.find
+    monkeypatch.setattr(Preset, "find", lambda self: None if self.package else find(self))
+    write(tmp_path / "de", "Ines Prado wohnt seit vielen Jahren mit ihrer Familie in Bremen.")
+    write(tmp_path / "en", "Ines Prado left Lisbon on Friday.")
+    write(tmp_path / "zh", "王小明昨天从北京飞往上海。")
+    assert main(["tag", str(tmp_path), "--format", "index", "--labels", "person"]) == 1
+    printed, summary = capsys.readouterr()
+    assert [row[0] for row in csv.reader(io.StringIO(printed))] == ["name", "Ines Prado", "王小明"]
+    assert f"{tmp_path / 'de'}: Text in German needs twinet-multilingual" in log.text
+    assert "Of 3 files: 1 left out" in summary
+
+
+def test_a_label_stands_for_its_meaning_where_a_model_lacks_it():
+    labels = {"en": ("PERSON", "GPE", "LOC"), "de": ("PER", "ORG", "LOC")}
+    tagger = Mock(config_of=lambda d: Mock(labels=labels[d.language], schema=Schema()))
+    job = Job(None, tagger, frozenset(["PERSON", "GPE"]))
+    assert job.labels_for(Document("", (), "en")) == {"PERSON", "GPE"}
+    assert job.labels_for(Document("", (), "de")) == {"PERSON", "GPE", "PER", "LOC"}
 
 
 def test_processes_give_what_one_gives(folder, capsys, monkeypatch):

@@ -1,7 +1,6 @@
 """Tag files, folders, a column of a table, a string or standard input."""
 
 import argparse
-import logging
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,13 +16,10 @@ from tfner.cli.tag_output import WRITERS, Job
 from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
-from tfner.storage.presets import PRESETS
-from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
+from tfner.storage.zoo import TREE_MODEL
 from tfner.tagging.loading import load
 from tfner.tagging.redaction import EMAIL, PHONE
 from tfner.tagging.tagger import Tagger
-
-_log = logging.getLogger(__name__)
 
 
 class Once(argparse.Action):
@@ -67,8 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--trees", action="store_true", help="with html, draw BRNN-CNN's trees")
     parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
-    add_model_options(parser)
-    parser.set_defaults(model=None)
+    add_model_options(parser, default=None)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -77,12 +72,9 @@ def run(options: argparse.Namespace) -> None:
     if not 0 <= options.min_score <= 1:
         raise TfnerError(f"--min-score is a probability, from 0 to 1, not {options.min_score:g}")
     source = Input(options)
-    model = options.model or (TREE_MODEL if options.trees else DEFAULT_MODEL)
-    if options.trees and not options.model:
-        _log.warning("--trees uses %s, whose weights are for %s", model, PRESETS[model].terms)
     processes = _processes(options, source)
     tagger = load(
-        model,
+        options.model,
         backend=options.backend,
         threads=1 if processes > 1 else options.threads,
         context=options.context,
@@ -90,6 +82,7 @@ def run(options: argparse.Namespace) -> None:
     )
     left_out = LeftOut(options.files)
     labels = _labels(options, tagger)
+    model = options.model or (TREE_MODEL if options.trees else None)
     job = Job(model, tagger, labels, options.min_score, source.options, source.is_plain)
     writer = WRITERS[options.format](job)
     with _Progress(source, options) as progress, shielding() as shield:

@@ -7,7 +7,7 @@ import logging
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tfner.corpus.formats import columns
@@ -15,7 +15,9 @@ from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.documents.results import Text
 from tfner.documents.splitting import Options
 from tfner.evaluation import entity_spans
+from tfner.labels import Meaning
 from tfner.pictures.report import Report
+from tfner.tagging.choosing import model_for
 from tfner.tagging.document import Document, entity_names, name_forms, report_section
 from tfner.tagging.index import Index
 from tfner.tagging.tagger import Tagger
@@ -25,6 +27,7 @@ from tfner.text.spans import Entity, to_tokens
 # JSON allows these bare, but terminals act on them, and many readers of lines split at them.
 _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
 _is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
+_SHARED_MEANINGS = {Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE}
 _log = logging.getLogger(__name__)
 
 
@@ -32,7 +35,7 @@ _log = logging.getLogger(__name__)
 class Job:
     """What a writer is told of the run."""
 
-    model: str  # as the user named it
+    model: str | None  # as the user named it; with None, each document's language picks one
     tagger: Tagger
     labels: frozenset[str] = frozenset()  # none stands for all
     min_score: float = 0.0
@@ -47,8 +50,18 @@ class Job:
         """What standard input holds is known only once it is read."""
         return self.is_table or not self.is_plain or origin.id.startswith(f"{origin.file}#")
 
-    def wants(self, entity: Entity) -> bool:
-        return entity.score >= self.min_score and (not self.labels or entity.label in self.labels)
+    def labels_for(self, document: Document) -> frozenset[str]:
+        """A model that lacks a chosen label gives its own of that meaning: PER for PERSON."""
+        if self.model or not self.labels:
+            return self.labels
+        config = self.tagger.config_of(document)
+        meaning = config.schema.meaning
+        lacking = set(map(meaning, self.labels.difference(config.labels))) & _SHARED_MEANINGS
+        return self.labels.union(label for label in config.labels if meaning(label) in lacking)
+
+    def filter(self, document: Document) -> Callable[[Entity], bool]:
+        labels = self.labels_for(document)
+        return lambda e: e.score >= self.min_score and (not labels or e.label in labels)
 
 
 class Writer(ABC):
@@ -59,7 +72,8 @@ class Writer(ABC):
         """What `write` is given of a document."""
         if not (self.job.labels or self.job.min_score):
             return document
-        return replace(document, entities=tuple(filter(self.job.wants, document.entities)))
+        kept = filter(self.job.filter(document), document.entities)
+        return replace(document, entities=tuple(kept))
 
     @abstractmethod
     def write(self, document: Document, origin: Text) -> None:
@@ -91,7 +105,7 @@ class JsonLinesWriter(Writer):
 class ConllWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
         pending = entity_spans(document)[::-1]
-        for read, offsets in self.job.tagger.config.text_rules.read(document.text):
+        for read, offsets in self.job.tagger.config_of(document).text_rules.read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())
@@ -126,8 +140,9 @@ class CsvWriter(Writer):
         return document  # an entity that is left out may still be the fullest form of another
 
     def write(self, document: Document, origin: Text) -> None:
+        wants = self.job.filter(document)
         for entity, fullest in zip(document.entities, entity_names(document), strict=True):
-            if self.job.wants(entity):
+            if wants(entity):
                 place = entity.start, entity.end
                 _print_row(origin.id, entity.text, entity.label, *place, entity.score, fullest)
 
@@ -144,7 +159,7 @@ class RedactedWriter(Writer):
         return replace(document, entities=tuple(sure))
 
     def write(self, document: Document, origin: Text) -> None:
-        text = document.redact(self.job.labels)
+        text = document.redact(self.job.labels_for(document))
         if self.job.is_table:
             _print_row(origin.id, text)
         else:
@@ -164,7 +179,7 @@ class IndexWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
         # Dates and sums are no names, but they can be asked for.
         keeps_values = bool(self.job.labels)
-        forms = name_forms(document, self.job.wants, keeps_values)
+        forms = name_forms(document, self.job.filter(document), keeps_values)
         self._index.add(forms, origin.id, origin.whole)
 
     def finish(self, left_out: Sequence[str]) -> None:
@@ -177,16 +192,18 @@ class IndexWriter(Writer):
 class HtmlWriter(IndexWriter):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._report = Report(job.tagger.language, job.tagger.config.schema, job.model)
+        self._report = Report(job.tagger.language, job.tagger.config.schema)
+        self._models: set[str] = set()
         sys.stdout.write(self._report.start())
 
     def write(self, document: Document, origin: Text) -> None:
         super().write(document, origin)
+        self._models.add(self.job.model or model_for(document.language))
         sys.stdout.write(report_section(self._report, Writer.select(self, document), origin.id))
 
     def finish(self, left_out: Sequence[str]) -> None:
         filters = self.job.labels, self.job.min_score
-        sys.stdout.write(self._report.end(self._index.entries(), left_out, *filters))
+        sys.stdout.write(self._report.end(self._index.entries(), self._models, left_out, *filters))
 
 
 WRITERS: dict[str, type[Writer]] = {

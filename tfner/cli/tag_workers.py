@@ -3,7 +3,9 @@
 Threads would not do: most of reading, and half of tagging, holds Python's lock.
 """
 
+import logging
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +15,7 @@ from typing import TypeAlias
 from tfner.documents.reading import read_file
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import Options
+from tfner.errors import TfnerError
 from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
 
@@ -24,6 +27,7 @@ _LEAST_ITEM_SIZE = 1 << 14  # so that a task has at most 32
 _FEWEST_TASKS = 4  # less work is done before the processes would have started
 # A task's results are held whole. So a larger file, such as a mailbox, is shared out text by text.
 _LARGE_FILE = 16 << 20
+_log = logging.getLogger(__name__)
 
 
 def tag_here(tagger: Tagger, results: Iterable[Text | Problem]) -> Iterator[Outcome]:
@@ -36,7 +40,12 @@ def tag_here(tagger: Tagger, results: Iterable[Text | Problem]) -> Iterator[Outc
             else:
                 yield result.text, result
 
-    for tagged in tagger.pipe(texts(), as_tuples=True):
+    def lacks_model(error: TfnerError, pair: tuple[str, Text]) -> None:
+        _, name, file, *_ = pair[1]
+        name = name if name.startswith(file) else f"{file}:{name}"
+        problems.append(Problem.of(file, name, str(error)) if file else Problem("", str(error)))
+
+    for tagged in tagger.pipe(texts(), as_tuples=True, on_error=lacks_model):
         while problems:
             yield problems.popleft()
         yield tagged
@@ -54,10 +63,17 @@ def tag_in_processes(
     """In the order of `files`."""
     from tfner.cli.processes import run_tasks  # multiprocessing would slow a cold start
 
-    return run_tasks(partial(_run, tagger, options), _tasks(files, options), processes, _crashed)
+    said = set()  # each process gives the same notices, as of a model's terms
+    run = partial(_run, tagger, options)
+    for result in run_tasks(run, _tasks(files, options), processes, _crashed):
+        if not isinstance(result, str):
+            yield result
+        elif result not in said:
+            said.add(result)
+            _log.warning("%s", result)
 
 
-def _crashed(item: _Item) -> Outcome:
+def _crashed(item: _Item) -> Outcome | str:
     if isinstance(item, Problem):
         return item
     file, name = (item.file, item.id) if isinstance(item, Text) else (item, item)
@@ -92,5 +108,11 @@ def _read(items: Iterable[_Item], options: Options) -> Iterator[Text | Problem]:
         yield from read_file(item, options) if isinstance(item, str) else [item]
 
 
-def _run(tagger: Tagger, options: Options, task: list[_Item]) -> list[Outcome]:
-    return list(tag_here(tagger, _read(task, options)))
+def _run(tagger: Tagger, options: Options, task: list[_Item]) -> list[Outcome | str]:
+    """In a worker. A string is a notice that was logged."""
+    from logging.handlers import BufferingHandler
+
+    log = BufferingHandler(sys.maxsize)
+    logging.getLogger("tfner").handlers = [log]
+    outcomes = list(tag_here(tagger, _read(task, options)))
+    return [*(record.getMessage() for record in log.buffer), *outcomes]

@@ -42,10 +42,9 @@ tr:target { background: #ffc }
 class Report:
     """The page is `start()`, then `section()` for each document, then `end()`."""
 
-    def __init__(self, language: str, schema: Schema, model: str = "") -> None:
+    def __init__(self, language: str, schema: Schema) -> None:
         self._language = language
         self._schema = schema
-        self._model = model
         self._documents = 0
         self._unsure = 0
         self._counts: Counter[str] = Counter()
@@ -73,6 +72,7 @@ class Report:
     def end(
         self,
         index: Sequence[IndexRow],
+        models: Collection[str] = (),
         left_out: Sequence[str] = (),
         labels: Collection[str] = (),
         min_score: float = 0,
@@ -80,7 +80,7 @@ class Report:
         """`labels` and `min_score` are the filters that the entities went through, if any."""
         entities = _counted(self._counts.total(), "entity", "entities")
         documents = _counted(self._documents, "document", "documents")
-        finder = f", found by <b>{escape(self._model)}</b>" if self._model else ""
+        finder = f", found by <b>{escape(', '.join(sorted(models)))}</b>" if models else ""
         notes = f" Only {escape(', '.join(sorted(labels)))} were kept." if labels else ""
         notes += f" Scores below {min_score:g} were left out." if min_score else ""
         return (

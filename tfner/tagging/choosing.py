@@ -14,7 +14,7 @@ from tfner.errors import TfnerError
 from tfner.languages import Language, get_language
 from tfner.storage.config import CONFIG_FILE, ModelConfig, read_config
 from tfner.storage.presets import PRESETS
-from tfner.storage.zoo import TREE_MODEL
+from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
 from tfner.tagging.detection import CHINESE, ENGLISH, detect_language, evident_language
 
 _OTHER_MODELS = _CHINESE_MODEL, _MULTILINGUAL_MODEL = "twinet-chinese", "twinet-multilingual"
@@ -91,12 +91,12 @@ class ModelByLanguage:
     def choose(self, text: str) -> tuple[Model, str]:
         if (language := detect_language(text)) == ENGLISH:
             return self.main, language
-        if (name := _other_model(language)) not in self._others:
+        if (name := model_for(language)) not in self._others:
             self._others[name] = self._open(name, f"Text in {get_language(language).name}")
         return self._others[name], language
 
     def config_for(self, language: str) -> ModelConfig[Any]:
-        return self.main.config if language == ENGLISH else _preset_config(_other_model(language))
+        return self.main.config if language == ENGLISH else _preset_config(model_for(language))
 
     def for_trees(self) -> NamedModel:
         return self._tree_model
@@ -116,8 +116,8 @@ class ModelByLanguage:
         return self._open_model(folder)
 
 
-def _other_model(language: str) -> str:
-    return _CHINESE_MODEL if language == CHINESE else _MULTILINGUAL_MODEL
+def model_for(language: str) -> str:
+    return {ENGLISH: DEFAULT_MODEL, CHINESE: _CHINESE_MODEL}.get(language, _MULTILINGUAL_MODEL)
 
 
 @cache

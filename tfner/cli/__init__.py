@@ -32,7 +32,7 @@ class _StandardError(logging.Handler):
 
 def _show_log() -> None:
     logger = logging.getLogger("tfner")
-    if not logger.handlers:
+    if not any(isinstance(handler, _StandardError) for handler in logger.handlers):
         logger.addHandler(_StandardError())
         logger.setLevel(logging.INFO)
         logger.propagate = False  # TensorFlow's libraries give the root logger a handler

@@ -369,7 +369,7 @@ def test_webanno(read):
         "2-4.1\t19-23\tLima\t_\tLOC\t\n"
     )
     wanted = ["Hi", "🎉 [Quito Zoo|BIG_ORG] ex-[Lima|LOC]"]
-    assert read(text, columns="tag=Names.kind") == wanted
+    assert read(text, columns="tag=Names.kind", offsets="utf-16") == wanted
     assert read(text.replace("Names|kind", "NamedEntity|value")) == wanted
     with pytest.raises(TfnerError, match="--columns tag=NAME.*names.kind"):
         read(text)

@@ -188,6 +188,11 @@ def test_headers_in_other_languages(read, header):
             {"columns": "token=sana,tag=luokka"},
         ),
         (table("{word};{tag}", "Sana;Luokka\n", "\n"), "--columns", {"columns": "token=1,tag=2"}),
+        (
+            "text,tags\nInes Duarte won,PER PER O\nQuito slept,LOC O\n",
+            "--bare-tags",
+            {"bare_tags": True},
+        ),
         (table("s{n} {tag} {word}"), "--columns", {"columns": "token=3,sentence=1"}),
         (table("{word},O,{tag}", "word,tag,gold\n", "\n"), "--columns", {"columns": "tag=gold"}),
         (

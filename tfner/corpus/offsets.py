@@ -48,7 +48,7 @@ def with_spans(drafts: Iterable[Draft], source: Source) -> Iterator[Located]:
             batch = [draft._replace(marks=draft.counted(counting)) for draft in batch]
         if not (is_checked or source.options.offsets):
             is_checked = _check_word_edges(batch, source)
-        yield from (_located(draft, source) for draft in batch)
+        yield from (located(draft, source) for draft in batch)
 
 
 def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
@@ -126,7 +126,8 @@ def _check_word_edges(batch: list[Draft], source: Source) -> bool:
     return True
 
 
-def _located(draft: Draft, source: Source) -> Located:
+def located(draft: Draft, source: Source) -> Located:
+    """The marks must count characters."""
     if not draft.marks:
         return Located(draft.line, draft.sentence, verdict=draft.verdict)
     text, tokens = draft.sentence.text, draft.sentence.offsets or ()

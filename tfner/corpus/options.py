@@ -20,6 +20,9 @@ class ReadOptions:
     pattern: str = "*"  # the names to read in a folder
     skip_genres: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        _ = self.roles  # a slip in them is an error whatever the format
+
     @cached_property
     def roles(self) -> dict[str, str]:
         """For each role in `columns`, a column's number, a header or a JSON key, in lower case."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tfner.corpus.counting import COUNTINGS, Mark
-from tfner.corpus.offsets import Draft, with_spans
+from tfner.corpus.offsets import Draft, located
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import Line, Located, Source
 
@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Located]:
     header = next(blocks, [])
     column = _FIRST_FEATURE + _feature([line for _, line in header], source)
     blocks = (block for block in chain([header], blocks) if block and block[-1][1][0] != "#")
-    return with_spans((_draft(block, column, source) for block in blocks), source)
+    return (located(_draft(block, column, source), source) for block in blocks)
 
 
 def _feature(header: list[str], source: Source) -> int:
@@ -59,8 +59,7 @@ def _draft(block: list[Line], column: int, source: Source) -> Draft:
     words, spans = (COUNTINGS["utf-16"](text, [*one], ()) for one in (tokens, marks.values()))
     if any(text[word.start : word.end] != word.label for word in words):
         raise source.error(block[0][0], "the tokens' offsets do not fit the #Text above them")
-    quoted = [span._replace(quoted=text[span.start : span.end]) for span in spans]
-    return Draft(block[0][0], Sentence(text, [], [word[:2] for word in words]), quoted)
+    return Draft(block[0][0], Sentence(text, [], [word[:2] for word in words]), spans)
 
 
 def _unescaped(text: str) -> str:

@@ -110,7 +110,9 @@ def listed_tags(cell: str) -> list[str]:
 def is_list(cell: str) -> bool:
     """Whether the cell holds the tags of a whole sentence, by name or by number."""
     tags = listed_tags(cell) if not cell.isalnum() else []
-    return tags not in ([], [cell]) and (all(map(is_tag, tags)) or bool(_is_number_list(cell)))
+    are_bare = "O" in tags and all(tag.isalpha() and tag.isupper() for tag in tags)
+    are_tags = are_bare or all(map(is_tag, tags)) or bool(_is_number_list(cell))
+    return are_tags and tags not in ([], [cell])
 
 
 def holds_tags(cell: str) -> bool:

@@ -1,6 +1,5 @@
 """From a file's parts to the texts that are tagged: whole, by line, or by the cells of a column."""
 
-import io
 import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
@@ -49,12 +48,7 @@ class Splitter:
             yield from self._rows(line_records(lines))
         else:
             # Line ends are kept as they are, so that offsets count the file's own characters.
-            text = io.StringIO(newline="")
-            for line in lines:
-                text.write(line)
-                if text.tell() > MAX_DOCUMENT_SIZE:
-                    raise Unreadable(_TOO_LONG)
-            yield Text(text.getvalue(), self._name, self._file, self._name)
+            yield Text(lines.whole(), self._name, self._file, self._name)
 
     def passage(self, passage: Passage) -> Iterator[Text | Problem]:
         name = within(self._name, passage.place)

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Callable
 from itertools import islice
 from typing import IO, Self
 
@@ -31,7 +32,7 @@ class Lines:
         return self
 
     def __next__(self) -> str:
-        if not (line := self._ahead.popleft() if self._ahead else self._read()):
+        if not (line := self._ahead.popleft() if self._ahead else self._read(self._text.readline)):
             raise StopIteration
         self.number += 1
         return line
@@ -48,20 +49,25 @@ class Lines:
     def error(self, problem: str, number: int | None = None) -> TfnerError:
         return TfnerError(f"{self.name}, line {number or self.number}: {problem}")
 
-    def _read(self) -> str:
+    def whole(self) -> str:
+        """All of a stream from which no line has been taken."""
+        return self._read(self._text.read, ". Split it, or use --lines")
+
+    def _read(self, read: Callable[[int], str], if_too_long: str = "") -> str:
         number = self.number + 1
         try:
-            line = self._text.readline(MAX_DOCUMENT_SIZE + 1)
+            text = read(MAX_DOCUMENT_SIZE + 1)
         except UnicodeError:
             raise self.error(self._bad_encoding, number) from None
-        if len(line) > MAX_DOCUMENT_SIZE:
-            raise self.error(f"it is {OVER_THE_LIMIT}", number)
-        if "\0" in line and 4 * line.count("\0") > len(line):
+        if len(text) > MAX_DOCUMENT_SIZE:
+            raise self.error(f"it is {OVER_THE_LIMIT}{if_too_long}", number)
+        if "\0" in text and 4 * text.count("\0") > len(text):
             raise self.error(
                 "it is full of NULs. If it is UTF-16, pass --encoding utf-16, "
                 "or utf-16-le if it has no byte order mark",
                 number,
             )
-        if not line.isascii() and _find_bad_byte(line):
-            raise self.error(self._bad_encoding, number)
-        return line
+        if not text.isascii() and (bad := _find_bad_byte(text)):
+            lines_before = len(re.findall("\r\n?|\n", text[: bad.start()]))
+            raise self.error(self._bad_encoding, number + lines_before)
+        return text

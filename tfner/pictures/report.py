@@ -34,7 +34,7 @@ th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: baseline }
 #index a { margin-right: .6em }
 tr:target { background: #ffc }
 @media print { #index, #left-out ul { max-height: none } }
-#unfinished, #left-out { border: 3px solid #b00; color: #b00; padding: 1em }
+#unfinished, #left-out { border: 3px solid #b00; color: #b00; padding: 1em; margin: 1em 0 }
 #unfinished { font-weight: bold }
 """
 

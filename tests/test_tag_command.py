@@ -87,6 +87,11 @@ def test_a_bad_table_is_refused_with_its_line(cli, tmp_path, content, message):
     assert message in cli("tag", path, "--column", "text", *FAST, fails=True)
 
 
+def test_a_string_has_the_lines_that_a_file_has(cli):
+    printed = cli("tag", "--text", "a\u2028b\fc\r\nd", "--lines", "--format", "jsonl", *FAST)
+    assert [json.loads(line)["text"] for line in printed.splitlines()] == ["a\u2028b\fc", "d"]
+
+
 def test_a_second_column_is_refused(capsys):
     with pytest.raises(SystemExit):
         main(["tag", "a.csv", "--column", "a", "--column", "b"])

@@ -75,9 +75,8 @@ class Input:
             yield from _hinting_at_column(results) if needs_hint else results
 
     def _typed(self, text: str) -> Iterable[Text]:
-        if self.options.column is None:
-            texts = text.splitlines() if self.options.lines else [text]
-            return (Text(text, str(n), "", str(n)) for n, text in enumerate(texts, 1))
+        if not self.options.has_rows:
+            return [Text(text, "1", "", "1")]
         stream = io.BytesIO(text.encode(errors="surrogateescape"))
         lines = Lines(stream, "--text", "utf-8", "Put it in a file, and pass --encoding")
         return Splitter("", "", self.options).text(lines)

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tfner.documents.reading import read_file
 from tfner.documents.results import Problem, Text
@@ -20,7 +20,8 @@ from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
 
 Outcome: TypeAlias = tuple[Document, Text] | Problem
-_Item: TypeAlias = str | Text | Problem  # a string is the path of a file that is not yet read
+_Path: TypeAlias = str  # of a file that is not yet read
+_Item: TypeAlias = _Path | Text | Problem
 
 _TASK_SIZE = 1 << 19  # bytes
 _LEAST_ITEM_SIZE = 1 << 14  # so that a task has at most 32
@@ -28,6 +29,11 @@ _FEWEST_TASKS = 4  # less work is done before the processes would have started
 # A task's results are held whole. So a larger file, such as a mailbox, is shared out text by text.
 _LARGE_FILE = 16 << 20
 _log = logging.getLogger(__name__)
+
+
+class _Result(NamedTuple):
+    outcomes: list[Outcome]
+    notices: set[str]  # what the worker logged
 
 
 def tag_here(tagger: Tagger, results: Iterable[Text | Problem]) -> Iterator[Outcome]:
@@ -52,43 +58,42 @@ def tag_here(tagger: Tagger, results: Iterable[Text | Problem]) -> Iterator[Outc
     yield from problems
 
 
-def is_worth_processes(files: Sequence[str | Problem]) -> bool:
+def is_worth_processes(files: Sequence[_Path | Problem]) -> bool:
     least = _FEWEST_TASKS * _TASK_SIZE if len(files) > 1 else _LARGE_FILE
     return sum(map(_size, files)) > least
 
 
 def tag_in_processes(
-    tagger: Tagger, files: Iterable[str | Problem], options: Options, processes: int
+    tagger: Tagger, files: Iterable[_Path | Problem], options: Options, processes: int
 ) -> Iterator[Outcome]:
     """In the order of `files`."""
     from tfner.cli.processes import run_tasks  # multiprocessing would slow a cold start
 
-    said = set()  # each process gives the same notices, as of a model's terms
+    said: set[str] = set()  # each process gives the same notices, as of a model's terms
     run = partial(_run, tagger, options)
-    for result in run_tasks(run, _tasks(files, options), processes, _crashed):
-        if not isinstance(result, str):
-            yield result
-        elif result not in said:
-            said.add(result)
-            _log.warning("%s", result)
+    for outcomes, notices in run_tasks(run, _tasks(files, options), processes, _crashed):
+        for notice in sorted(notices - said):
+            _log.warning("%s", notice)
+        said |= notices
+        yield from outcomes
 
 
-def _crashed(item: _Item) -> Outcome | str:
-    if isinstance(item, Problem):
-        return item
-    file, name = (item.file, item.id) if isinstance(item, Text) else (item, item)
-    return Problem.of(file, name, "reading it crashed, or took more memory than there is")
+def _crashed(item: _Item) -> _Result:
+    if not isinstance(item, Problem):
+        file, name = (item.file, item.id) if isinstance(item, Text) else (item, item)
+        item = Problem.of(file, name, "reading it crashed, or took more memory than there is")
+    return _Result([item], set())
 
 
 def _size(item: _Item) -> int:
     size = len(item.text) if isinstance(item, Text) else 0
-    if isinstance(item, str):
+    if isinstance(item, _Path):
         with suppress(OSError):
             size = os.path.getsize(item)
     return max(size, _LEAST_ITEM_SIZE)
 
 
-def _tasks(files: Iterable[str | Problem], options: Options) -> Iterator[list[_Item]]:
+def _tasks(files: Iterable[_Path | Problem], options: Options) -> Iterator[list[_Item]]:
     task: list[_Item] = []
     size = 0
     for file in files:
@@ -105,14 +110,13 @@ def _tasks(files: Iterable[str | Problem], options: Options) -> Iterator[list[_I
 
 def _read(items: Iterable[_Item], options: Options) -> Iterator[Text | Problem]:
     for item in items:
-        yield from read_file(item, options) if isinstance(item, str) else [item]
+        yield from read_file(item, options) if isinstance(item, _Path) else [item]
 
 
-def _run(tagger: Tagger, options: Options, task: list[_Item]) -> list[Outcome | str]:
-    """In a worker. A string is a notice that was logged."""
+def _run(tagger: Tagger, options: Options, task: list[_Item]) -> _Result:
     from logging.handlers import BufferingHandler
 
     log = BufferingHandler(sys.maxsize)
     logging.getLogger("tfner").handlers = [log]
     outcomes = list(tag_here(tagger, _read(task, options)))
-    return [*(record.getMessage() for record in log.buffer), *outcomes]
+    return _Result(outcomes, {record.getMessage() for record in log.buffer})

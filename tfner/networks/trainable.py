@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from tfner.encoders import get_encoder
 from tfner.features.tags import tag_names
+from tfner.networks.decoding import merge_tags
 from tfner.networks.layers.word_encoder import Tensors, WordEncoder
 from tfner.networks.network import Network, int_spec
 from tfner.settings import EncoderConfig, NetworkConfig
@@ -85,6 +86,15 @@ class TrainableNetwork(Network, Generic[C]):
     def token_tags(self, inputs: Tensors, outputs: Tensors) -> Tensors:
         """What `infer` gave, as `tags` and `scores`, each [sentence, token]."""
         return outputs
+
+    def renumber(self, outputs: Tensors, labels: Sequence[str]) -> Tensors:
+        """What `infer` gave, as a network with all of `labels` would have given it."""
+        numbers = list(map(tag_names(labels).index, tag_names(self.settings.labels)))
+        return outputs | {"tags": tf.gather(np.array(numbers, np.int32), outputs["tags"])}
+
+    def merge(self, inputs: Tensors, old: Tensors, new: Tensors, covers: tf.Tensor) -> Tensors:
+        """A new entity takes the place of those that it overlaps, if `covers` has them all."""
+        return merge_tags(inputs, old, new, covers)
 
     def output_names(self, labels: Sequence[str]) -> list[str]:
         """What each of the last layer's outputs stands for. The first is "no entity"."""

@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from tfner.architectures.brnn_cnn.character_cnn import CharacterCNN
-from tfner.architectures.brnn_cnn.decoding import ancestors_win
+from tfner.architectures.brnn_cnn.decoding import ancestors_win, merge_nodes
 from tfner.architectures.brnn_cnn.lexicon import LEXICON_COUNT
 from tfner.architectures.brnn_cnn.parser.network import Parser
 from tfner.architectures.brnn_cnn.parser_states import WithParserStates
@@ -169,6 +169,16 @@ class BRNNCNN(TrainableNetwork[TreeConfig]):
 
     def token_tags(self, inputs: Tensors, outputs: Tensors) -> Tensors:
         return ancestors_win(inputs, outputs["probabilities"])
+
+    def renumber(self, outputs: Tensors, labels: Sequence[str]) -> Tensors:
+        own = self.output_names(self.settings.labels)
+        columns = [own.index(n) if n in own else len(own) for n in self.output_names(labels)]
+        with_zeros = tf.pad(outputs["probabilities"], [[0, 0], [0, 1]])
+        return {"probabilities": tf.gather(with_zeros, columns, axis=1)}
+
+    def merge(self, inputs: Tensors, old: Tensors, new: Tensors, covers: tf.Tensor) -> Tensors:
+        merged = merge_nodes(inputs, old["probabilities"], new["probabilities"], covers)
+        return {"probabilities": merged}
 
     def output_names(self, labels: Sequence[str]) -> list[str]:
         return ["", *labels]

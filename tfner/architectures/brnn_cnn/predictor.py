@@ -136,5 +136,5 @@ class TreePredictor(Predictor):
         return predictions
 
     def _guess(self, probabilities: Array) -> tuple[str, float, float]:
-        best = probabilities[1:].argmax()
+        best = int(probabilities[1:].argmax())
         return self._labels[best], float(probabilities[1 + best]), float(probabilities[0])

@@ -7,6 +7,7 @@ import argparse
 import json
 import math
 import tempfile
+import time
 import timeit
 from functools import partial
 from pathlib import Path
@@ -47,7 +48,7 @@ def _peak(operator: str, input_type: Any, weight_type: Any, output_type: int) ->
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
     product = partial(onnx_run(model.SerializeToString()), {"x": inputs})
-    return 2 * _SIZE**3 / min(timeit.repeat(product, number=1, repeat=50))
+    return 2 * _SIZE**3 / min(timeit.repeat(product, timer=time.process_time, number=1, repeat=50))
 
 
 def operations_per_token(name: str, work: Workload) -> dict[str, float]:
@@ -81,7 +82,9 @@ def operations_per_token(name: str, work: Workload) -> dict[str, float]:
 def tokens_a_second(name: str, work: Workload) -> float:
     tagger = tfner.load(name, threads=1)
     list(tagger.pipe(work.warm_up))
-    return work.tokens / timeit.timeit(lambda: list(tagger.pipe(work.texts)), number=1)
+    started = time.process_time()
+    list(tagger.pipe(work.texts))
+    return work.tokens / (time.process_time() - started)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ the network also trains on variants of them, and on general text that is full of
 import random
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tfner.labels import Meaning, Schema
@@ -15,6 +16,7 @@ from tfner.train.data.examples import Example
 from tfner.train.data.neighbours import Neighbours, Role
 
 # The chance of each change to a variant.
+_CROSSED = 0.5
 _NO_MENTION = 0.05  # an unlike word in its place, or the context alone would be learnt
 _KINDRED_MENTION = 0.1
 _OTHER_MENTION = 0.5
@@ -70,19 +72,36 @@ class Inventor:
         self._general = [own for own in general if not any(map(self._is_in_doubt, own))]
 
     def variants(self, tokens: float) -> list[Example]:
-        return self._fill(tokens, self._examples, self._in_variant)
+        return self._fill(tokens if self._examples else 0, self._example, self._in_variant)
 
     def general_text(self, tokens: float) -> list[Example]:
-        return [self._recased(e) for e in self._fill(tokens, self._general, self._in_general_text)]
+        draw = partial(self._random.choice, self._general)
+        made = self._fill(tokens if self._general else 0, draw, self._in_general_text)
+        return list(map(self._recased, made))
 
     def _fill(
-        self, tokens: float, sentences: Sequence[list[Phrase]], change: Callable[[Phrase], Phrase]
+        self, tokens: float, draw: Callable[[], list[Phrase]], change: Callable[[Phrase], Phrase]
     ) -> list[Example]:
         made = []
-        while tokens > 0 and sentences:
-            made.append(_joined(map(change, self._random.choice(sentences))))
+        while tokens > 0:
+            made.append(_joined(map(change, draw())))
             tokens -= len(made[-1].tokens)
         return made
+
+    def _example(self) -> list[Phrase]:
+        """Some go on from a mention as another does, so that either side of it is enough."""
+        one, other = self._random.choices(self._examples, k=2)
+        joints = [
+            (n, m)
+            for n, own in enumerate(one)
+            if own.label
+            for m, theirs in enumerate(other)
+            if own.label == theirs.label
+        ]
+        if not joints or not self._chance(_CROSSED):
+            return one
+        n, m = self._random.choice(joints)
+        return one[:n] + other[m:]
 
     def _in_variant(self, phrase: Phrase) -> Phrase:
         if phrase.label and self._neighbours.unlike and self._chance(_NO_MENTION):

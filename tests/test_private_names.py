@@ -26,10 +26,11 @@ def test_an_older_model_is_published_without_its_file_names(cli, tmp_path, log):
     assert "may list the names and numbers" in log.text
 
 
-def test_an_older_table_of_training_words_is_never_made_public(monkeypatch):
+def test_an_older_table_of_training_words_is_never_made_public(cli, tmp_path, monkeypatch):
+    published(cli, FIXTURES / "format-1" / "twinet", tmp_path / "copy")  # in today's format
     monkeypatch.setattr(publishing.huggingface_hub, "get_token", lambda: "any")
     with pytest.raises(ValueError, match="Train it again"):
-        publishing.publish(FIXTURES / "format-1" / "twinet", "ana/model", public=True)
+        publishing.publish(tmp_path / "copy", "ana/model", public=True)
 
 
 def test_a_new_model_is_published_without_rare_words_people_or_numbers(cli, tmp_path):

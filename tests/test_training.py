@@ -140,7 +140,8 @@ def test_fine_tuning(cli, tmp_path, base, keep):
     assert "non-commercial" in read_config(tmp_path / "model").terms
     if keep:
         assert found[2:] == [("Lisbon", "GPE"), ("Friday", "DATE")]
-        assert ["DISH", "0.0", "100.0"] in [line.split() for line in printed.splitlines()]
+    assert "rests on only 2 entities" in printed
+    assert read_config(tmp_path / "model").results[0].value == 1
 
 
 def test_a_parser_is_trained_further(train, tmp_path):

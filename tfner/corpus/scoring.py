@@ -1,7 +1,6 @@
 """Exact-span precision, recall and F1."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tfner.text.spans import Span
@@ -39,15 +38,6 @@ def score(gold: Iterable[Iterable[Span]], predicted: Iterable[Iterable[Span]]) -
     for wanted, found in zip(gold, predicted, strict=True):
         total.add(wanted, found)
     return total
-
-
-def score_labels(
-    gold: Iterable[Sequence[Span]], predicted: Iterable[Sequence[Span]]
-) -> dict[str, Score]:
-    scores: dict[str, Score] = defaultdict(Score)
-    for wanted, found in zip(gold, predicted, strict=True):
-        add_by_label(scores, wanted, found)
-    return dict(sorted(scores.items()))
 
 
 def add_by_label(scores: dict[str, Score], gold: Iterable[Span], predicted: Iterable[Span]) -> None:

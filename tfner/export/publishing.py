@@ -10,16 +10,14 @@ from huggingface_hub.utils import validate_repo_id
 from tfner.errors import TfnerError
 from tfner.export.card import write_card
 from tfner.export.portable import copy_model
-from tfner.settings import WORD_VECTORS
 from tfner.storage import names
 from tfner.storage.config import read_config
 from tfner.storage.hub import hub_errors
 from tfner.storage.manifest import MANIFEST_FILE, files_under, read_manifest, write_manifest
-from tfner.storage.presets import preset_at
 from tfner.tagging.loading import load
 
 _RARE_WORDS = (
-    "An earlier tfner saved this model, so its words.txt may list the names and numbers of its "
+    "An earlier tfner made this model's words.txt, so it may list the names and numbers of its "
     "training text"
 )
 _log = logging.getLogger(__name__)
@@ -37,17 +35,10 @@ def check_repository(repository: str) -> str:
 def write_repository(source: Path, repository: str, folder: Path) -> None:
     """Only the model's own files: logs, recipes and anything else in its folder stay private."""
     load(source)
-    if _may_list_rare_words(source):
+    if read_config(source).lists_rare_words:
         _log.warning("%s. Read it before you share the model", _RARE_WORDS)
     config = copy_model(source, folder)
     write_card(folder, config, repository.partition("/")[2], f"hf://{repository}")
-
-
-def _may_list_rare_words(source: Path) -> bool:
-    config = read_config(source)
-    has_table = config.network.encoder.kind == WORD_VECTORS
-    took_words = config.trains_all_words or config.new_words > 0
-    return config.format_version < 3 and has_table and took_words and not preset_at(source)
 
 
 def publish(source: Path, repository: str, *, public: bool) -> None:
@@ -55,7 +46,7 @@ def publish(source: Path, repository: str, *, public: bool) -> None:
         raise TfnerError(
             "Publishing needs a Hugging Face token. Run hf auth login, or set HF_TOKEN"
         )
-    if public and _may_list_rare_words(source):
+    if public and read_config(source).lists_rare_words:
         raise TfnerError(f"{_RARE_WORDS}. Train it again, or publish it privately")
     with tempfile.TemporaryDirectory() as holder:
         folder = Path(holder)

@@ -13,6 +13,8 @@ from tfner.features import FEATURES_VERSION
 from tfner.labels import Meaning, Schema, is_standard
 from tfner.languages import Language, get_language
 from tfner.languages.stand_ins import StandIns, with_stand_ins
+from tfner.settings import WORD_VECTORS
+from tfner.storage.presets import preset_at
 from tfner.validation import Count, Record, parse
 
 CONFIG_FILE = "config.json"
@@ -52,6 +54,7 @@ class ModelConfig(Record, Generic[N], frozen=True, kw_only=True):
     shared_vectors: Literal["", "glove-english"] = ""
     new_words: Count = 0  # rows in front of the shared table, listed in a file of the folder
     trains_all_words: bool = False  # `trainable_words` is the count of the training data's words
+    lists_rare_words: bool = False  # of private text, perhaps, as tables did before format 3
     stand_ins: StandIns = True
     parser_vectors: bool = False  # the parser has a table of its own
     network: N
@@ -100,9 +103,19 @@ def read_config(folder: Path) -> ModelConfig[Any]:
         get_language(config.language, config.tokenizer_version)
     except TfnerError as error:
         raise TfnerError(f"{path}: {error}") from None
-    if config.format_version == 2:
-        return msgspec.structs.replace(config, discriminants=len(config.added_networks))
-    return _from_format_1(config) if config.format_version == 1 else config
+    if config.format_version == 1:
+        config = _from_format_1(config)
+    return _from_format_2(config, folder) if config.format_version <= 2 else config
+
+
+def _from_format_2(config: ModelConfig[Any], folder: Path) -> ModelConfig[Any]:
+    has_table = config.network.encoder.kind == WORD_VECTORS
+    took_words = config.trains_all_words or config.new_words > 0
+    return msgspec.structs.replace(
+        config,
+        discriminants=len(config.added_networks),
+        lists_rare_words=has_table and took_words and not preset_at(folder),
+    )
 
 
 def _from_format_1(config: ModelConfig[Any]) -> ModelConfig[Any]:

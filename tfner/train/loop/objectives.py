@@ -79,9 +79,13 @@ def predict_spans(predictor: Predictor, examples: Sequence[Example]) -> list[lis
     return [prediction.spans for prediction in start_predicting(predictor, tokens, trees)]
 
 
-def entity_f1(predictor: Predictor, examples: Sequence[Example]) -> float:
-    gold = (example.spans or [] for example in examples)
-    return score(gold, predict_spans(predictor, examples)).f1
+def entity_f1(
+    predictor: Predictor, examples: Sequence[Example], labels: Sequence[str] = ()
+) -> float:
+    """With `labels`, entities that have any other are left out."""
+    found = predict_spans(predictor, examples)
+    kept = ([span for span in own if not labels or span.label in labels] for own in found)
+    return score((example.spans or [] for example in examples), kept).f1
 
 
 def numbered(names: Sequence[str]) -> dict[str, int]:

@@ -16,7 +16,7 @@ from tfner.train.data.examples import Example
 from tfner.train.loop.calibration import sample_to_fit
 from tfner.train.loop.objectives import entity_f1
 
-_BONUSES = (0.5, 1.0, 1.5, 2.0)  # nats for each entity
+_BONUSES = (0.75, 1.5, 2.25, 3.0)  # nats for each entity
 _LEAST_GAIN = 0.005  # of F1; less may be chance
 _log = logging.getLogger(__name__)
 

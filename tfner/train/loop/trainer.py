@@ -13,10 +13,11 @@ from tfner.networks.loading import keras_run, network_class
 from tfner.networks.trainable import TrainableNetwork
 from tfner.resources import Resources
 from tfner.train.data.examples import Data
-from tfner.train.loop.calibration import calibrate
+from tfner.train.loop.calibration import calibrate, sample_to_fit
 from tfner.train.loop.fingerprint import fingerprint
-from tfner.train.loop.objectives import Scores, entity_objective
+from tfner.train.loop.objectives import Scores, entity_f1, entity_objective
 from tfner.train.loop.stage import Stage
+from tfner.train.loop.threshold import lower_threshold
 from tfner.train.loop.training_loop import fit
 from tfner.train.loop.work_folder import TAGGER, WorkFolder
 from tfner.train.recipes.recipe import Training
@@ -43,6 +44,8 @@ class Trainer:
         companions: Mapping[str, Any],
         origins: Sequence[Mapping[str, Any]] = (),
         initialize: Callable[[Any], None] | None = None,
+        *,
+        tries_thresholds: bool = False,
     ) -> tuple[TrainableNetwork[Any], Scores]:
         """`initialize` sets the first weights, and `origins` are the arrays that it takes."""
         config = resources.config
@@ -55,7 +58,11 @@ class Trainer:
         objective = entity_objective(resources, runs | {"tagger": keras_run(network)})
         stage = Stage(TAGGER, network, model, objective, data, training)
         trained, scores = self.fit(stage, resources.preprocessor, origins)
-        calibrate(trained, resources.predictor(runs | {"tagger": keras_run(trained)}), data.dev)
+        if sample_to_fit(data.dev):
+            predictor = resources.predictor(runs | {"tagger": keras_run(trained)})
+            if tries_thresholds and lower_threshold(trained, predictor, data.dev):
+                scores = {"f1": entity_f1(predictor, data.dev)}
+            calibrate(trained, predictor, data.dev)
         return trained, scores
 
     def fit(

@@ -4,12 +4,11 @@ With --keep-labels the result joins the old networks, which stay as they are.
 """
 
 import logging
-from collections.abc import Sequence
+from dataclasses import replace
 
 from msgspec import structs
 
 from tfner.architectures.prediction import Predictor
-from tfner.corpus.scoring import score, score_labels
 from tfner.encoders import MOST_WEIGHTS
 from tfner.errors import TfnerError
 from tfner.export.anonymous import FINE_TUNED
@@ -17,13 +16,12 @@ from tfner.labels import check_meanings
 from tfner.languages import get_language
 from tfner.networks.added_labels import AddedLabels
 from tfner.networks.loading import keras_run, load_networks, members
+from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.train.data.data_sources import Finder
-from tfner.train.data.examples import Data, Example, Group, labels_of
+from tfner.train.data.examples import Data, Group, labels_of
 from tfner.train.data.held_out import note_on_score
-from tfner.train.loop.calibration import calibrate
 from tfner.train.loop.objectives import entity_f1, predict_spans
-from tfner.train.loop.threshold import lower_threshold
 from tfner.train.loop.trainer import Trained, Trainer
 from tfner.train.recipes.few_examples import has_few_examples, make_up
 from tfner.train.recipes.job import Job
@@ -41,31 +39,25 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     recipe, old = job.recipe, Resources.read(job.base).unshared()
     if recipe.language != old.config.language:
         old = old.with_language(get_language(recipe.language))
-    networks = load_networks(job.base, old.config)
-    runs = {stem: keras_run(network) for stem, network in networks.items()}
-    before = old.predictor(runs)
+    companions = load_networks(job.base, old.config)
+    old_tagger = companions.pop("tagger")
     preparation = Preparation.of(recipe, finder, trainer)
-    companions = {stem: network for stem, network in networks.items() if stem != "tagger"}
     draft = Draft(old, preparation.read_data(old.config.text_rules), companions)
-    preparation.complete_inherited(draft)
-    data, networks = draft.data, networks | draft.companions
-    runs |= {stem: keras_run(network) for stem, network in draft.companions.items()}
-    labels = tuple(labels_of(data.examples))
-    all_labels = tuple(dict.fromkeys(old.config.labels + labels))
-    check_meanings(recipe.meanings, all_labels if job.keep_labels else labels)
-    start = max(members(networks["tagger"]), key=lambda n: len({*n.settings.labels} & {*labels}))
-    if job.keep_labels and networks["tagger"].count_params() + start.count_params() > MOST_WEIGHTS:
+    labels = tuple(labels_of(draft.data.examples))
+    check_meanings(recipe.meanings, _joined(old, labels) if job.keep_labels else labels)
+    start = max(members(old_tagger), key=lambda own: len({*own.settings.labels} & {*labels}))
+    if job.keep_labels and old_tagger.count_params() + start.count_params() > MOST_WEIGHTS:
         raise TfnerError("--keep-labels adds a network, which would pass ONNX's limit of 2 GB")
-    overlaps = _learn_from_base(job, old, before, data)
-    forerunners = overlaps.forerunners | {label: label for label in start.settings.labels}
+    preparation.complete_inherited(draft)
 
-    own = draft.sources + credits(recipe.train)
+    data, overlaps = _learn_from_base(job, old, _predictor(old, draft, old_tagger), draft.data)
+    forerunners = overlaps.forerunners | {label: label for label in start.settings.labels}
     new = old.with_config(
         labels=labels,
         meanings=old.config.meanings | recipe.meanings,
         description=recipe.description or FINE_TUNED,
         terms=joined_terms(recipe.terms, old.config.terms),
-        sources=joined_sources(own, old.config.sources),
+        sources=joined_sources(draft.sources + credits(recipe.train), old.config.sources),
         network=structs.replace(start.settings, labels=labels),
         added_networks=(),
         discriminants=0,
@@ -78,33 +70,41 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         draft.companions,
         [start.weight_arrays(), *draft.origins],
         lambda network: network.inherit(start, forerunners),
+        tries_thresholds=True,
     )
-    tuned = new.predictor(runs | {"tagger": keras_run(tagger)})
-    if lower_threshold(tagger, tuned, data.dev):
-        calibrate(tagger, tuned, data.dev)
-        scores = {"f1": entity_f1(tuned, data.dev)}
-    note = note_on_score(data)
-    if not job.keep_labels:
-        results = dev_results(scores, recipe.dev) + draft.results
-        return Trained(new.with_config(results=results), networks | {"tagger": tagger}, note)
+    if job.keep_labels:
+        new = _with_old_networks(new, old)
+        tagger = AddedLabels.joining(new.config.labels, old_tagger, tagger, overlaps.overlapped)
+        if data.dev:
+            scores = {"f1": entity_f1(_predictor(new, draft, tagger), data.dev, labels)}
+            _log.info("Beside the old labels, yours have a dev f1 of %.2f", 100 * scores["f1"])
+    results = dev_results(scores, recipe.dev) + draft.results
+    networks = draft.companions | {"tagger": tagger}
+    return Trained(new.with_config(results=results), networks, note_on_score(data))
 
-    merged = AddedLabels.joining(all_labels, networks["tagger"], tagger, overlaps.overlapped)
-    new = new.with_config(
-        labels=all_labels,
+
+def _predictor(resources: Resources, draft: Draft, tagger: Network) -> Predictor:
+    networks = draft.companions | {"tagger": tagger}
+    return resources.predictor({stem: keras_run(own) for stem, own in networks.items()})
+
+
+def _joined(old: Resources, labels: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(old.config.labels + labels))
+
+
+def _with_old_networks(new: Resources, old: Resources) -> Resources:
+    return new.with_config(
+        labels=_joined(old, new.config.labels),
         network=old.config.network,
-        added_networks=(*old.config.added_networks, tagger.settings),
+        added_networks=(*old.config.added_networks, new.config.network),
         discriminants=old.config.discriminants,
-        results=(),
     )
-    if data.dev:
-        after = new.predictor(runs | {"tagger": keras_run(merged)})
-        f1, table = _compare(before, after, data.dev, labels)
-        new, note = new.with_config(results=dev_results({"f1": f1}, recipe.dev)), f"{table}\n{note}"
-    return Trained(new, networks | {"tagger": merged}, note.rstrip())
 
 
-def _learn_from_base(job: Job, base: Resources, predictor: Predictor, data: Data) -> Overlaps:
-    """Adds made-up sentences to data that needs them, and tells how the labels overlap."""
+def _learn_from_base(
+    job: Job, base: Resources, predictor: Predictor, data: Data
+) -> tuple[Data, Overlaps]:
+    """The data, with made-up sentences if it needs them, and how its labels overlap the old."""
     sample = data.examples[:: 1 + len(data.examples) // _MOST_SENTENCES]
     old_spans = predict_spans(predictor, sample)
     overlaps = Overlaps(sample, old_spans)
@@ -113,30 +113,12 @@ def _learn_from_base(job: Job, base: Resources, predictor: Predictor, data: Data
         if job.keep_labels and own != old:
             _log.warning("%s marks what the model calls %s, and will take its place", own, old)
     if not has_few_examples(data):
-        return overlaps
-    seed = job.recipe.training.seed
+        return data, overlaps
+    seed, weight = job.recipe.training.seed, 1 / job.made_up_epochs
     variants, general = make_up(base, predictor, sample, old_spans, rivals, seed)
-    weight = 1 / job.made_up_epochs
-    data.made_up = [Group(own, weight, weight) for own in (variants, general)]
     # A few examples cannot show all that the base model mistakes such mentions for.
     shown = variants[:_MOST_VARIANTS] + [e for e in general if e.spans][:_MOST_VARIANTS]
-    return Overlaps(sample + shown, old_spans + predict_spans(predictor, shown))
-
-
-def _compare(
-    before: Predictor, after: Predictor, dev: list[Example], labels: Sequence[str]
-) -> tuple[float, str]:
-    """The F1 after training, over the data's labels, and a table of each one's before and after."""
-    gold = [example.spans or [] for example in dev]
-    found = [
-        [[span for span in spans if span.label in labels] for spans in predict_spans(model, dev)]
-        for model in (before, after)
-    ]
-    scores = [score_labels(gold, spans) for spans in found]
-    width = max(map(len, [*labels, "dev F1"]))
-    lines = [f"{'dev F1':{width}}  before   after"]
-    for label in labels:
-        known = (s[label] if label in s and s[label].gold else None for s in scores)
-        cells = (f"{100 * own.f1:6.1f}" if own else "     -" for own in known)
-        lines.append(f"{label:{width}}  {'  '.join(cells)}")
-    return score(gold, found[1]).f1, "\n".join(lines)
+    return (
+        replace(data, made_up=[Group(variants + general, weight, weight)]),
+        Overlaps(sample + shown, old_spans + predict_spans(predictor, shown)),
+    )

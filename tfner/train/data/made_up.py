@@ -21,10 +21,11 @@ _NO_MENTION = 0.05  # an unlike word in its place, or the context alone would be
 _KINDRED_MENTION = 0.1
 _OTHER_MENTION = 0.5
 _OTHER_LAST_WORD = 0.5
-_COINED_MENTION = 0.2  # as many real ones have no vector
+_COINED_MENTION = 0.3  # many real ones have no vector. It falls as more mentions show their share
 _MENTION_WORD, _UNMARKED_WORD = 0.6, 0.25
 _UNMARKED_NAME = 0.5
 _ACRONYM = 0.7
+_FEW_MENTIONS = 25
 # And to general text.
 _OTHER_NAME = 0.7
 _RARE_WORD, _COINED_WORD, _DECOY = 0.2, 0.1, 0.15
@@ -123,7 +124,7 @@ class Inventor:
         if first and len(other) > 1 and self._chance(_OTHER_LAST_WORD):
             last = other[-1]
         last = self._near(last, Role(label, is_last=True), _MENTION_WORD)
-        if self._chance(_COINED_MENTION):
+        if self._chance(_COINED_MENTION * min(1, _FEW_MENTIONS / len(mentions))):
             last = _blend(last, other[-1])
         return (*(self._near(token, Role(label), _MENTION_WORD) for token in first), last)
 

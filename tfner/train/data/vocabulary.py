@@ -30,9 +30,8 @@ def common_words(examples: Sequence[Example], language: Language, schema: Schema
     keys = {token: language.key(token) for token in {t for e in examples for t in e.tokens}}
     sentences: Counter[str] = Counter()
     as_person: Counter[str] = Counter()
-    for tokens, spans in {
-        tuple(map(keys.__getitem__, e.tokens)): e.spans for e in examples
-    }.items():
+    distinct = {tuple(keys[token] for token in e.tokens): e.spans for e in examples}
+    for tokens, spans in distinct.items():
         sentences.update(set(tokens))
         people = (span for span in spans or [] if schema.meaning(span.label) == Meaning.PERSON)
         as_person.update({token for span in people for token in tokens[span.start : span.end]})

@@ -25,6 +25,7 @@ from tfner.validation import parse
 _QUICK = {"learning_rate": 2e-3, "word_dropout": 0.05}
 _STEPS, _EPOCHS = 600, 12
 _ENCODER_EPOCHS = 3
+_FEWEST_TO_DROP = 1000  # tokens
 _INHERITED_KEYS = ("network", "encoder", "vectors", "phrase_vectors", "lexicons")
 _log = logging.getLogger(__name__)
 
@@ -70,8 +71,8 @@ class Job:
         sized = {"batch_tokens": batch, "epochs": epochs, **_QUICK}
         if has_made_up:
             sized["epochs"] = min(epochs, self.made_up_epochs)
-        if has_made_up and not self.has_encoder:
-            sized["word_dropout"] = 0.15  # many mentions will have no vector
+        if has_made_up and tokens < _FEWEST_TO_DROP:
+            sized["word_dropout"] = 0  # it would teach that a word with no vector is no mention
         unset = sized.keys() - self.chosen
         return structs.replace(training, **{key: sized[key] for key in unset})
 

@@ -16,9 +16,9 @@ from tfner.resources import Resources
 from tfner.storage.names import RECIPE
 from tfner.storage.presets import ZOO
 from tfner.train.data.data_sources import Finder
-from tfner.train.data.input_pipeline import InputPipeline
+from tfner.train.loop.input_pipeline import InputPipeline
 from tfner.train.loop.objectives import entity_objective
-from tfner.train.recipes.recipe import read_recipe
+from tfner.train.recipe import read_recipe
 
 EPOCHS = 3
 

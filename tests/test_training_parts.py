@@ -17,12 +17,12 @@ from tfner.text.spans import Span
 from tfner.train.data.augmentation import Augmenter
 from tfner.train.data.data_sources import Finder
 from tfner.train.data.examples import Data, Example, Group, make_group, read_source
-from tfner.train.data.input_pipeline import InputPipeline
 from tfner.train.loop.cluster import is_chief
 from tfner.train.loop.devices import log_devices
 from tfner.train.loop.fingerprint import fingerprint
+from tfner.train.loop.input_pipeline import InputPipeline
 from tfner.train.loop.objectives import entity_objective
-from tfner.train.recipes.recipe import Source, Training
+from tfner.train.recipe import Source, Training
 from tfner.trees.binary import binarize
 
 ENGLISH = get_language("en")

@@ -10,7 +10,7 @@ from helpers import FIXTURES, ROOT, run_process, write
 from nltk import Tree
 
 from tfner.corpus.writing import write_corpus
-from tfner.train.recipes.recipe import read_recipe
+from tfner.train.recipe import read_recipe
 from tfner.trees.binary import binarize
 from zoo import fill_wsj
 from zoo.papers import parse_slice, run, tables

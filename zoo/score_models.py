@@ -25,7 +25,7 @@ from tfner.storage.presets import ZOO
 from tfner.storage.zoo import zoo_names
 from tfner.train.data.examples import make_group
 from tfner.train.loop.objectives import entity_f1
-from tfner.train.recipes.recipe import Source
+from tfner.train.recipe import Source
 from zoo.chinese import cluener
 
 SETS = {

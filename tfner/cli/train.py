@@ -14,8 +14,8 @@ from tfner.labels import Meaning, parse_meaning
 from tfner.text.characters import printable
 from tfner.train.loop.cluster import is_chief
 from tfner.train.loop.work_folder import WorkFolder
+from tfner.train.recipe import Source
 from tfner.train.recipes.job import plan
-from tfner.train.recipes.recipe import Source
 
 _log = logging.getLogger(__name__)
 

@@ -32,7 +32,7 @@ from tfner.train.data.examples import Data, Example, Group
 from tfner.train.loop.devices import make_strategy
 from tfner.train.loop.trainer import Trainer
 from tfner.train.loop.work_folder import WorkFolder
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 from tfner.trees.binary import BinaryTree, binarize
 
 SETTINGS = RecurrentSettings(units=128, dropout=0.2, feature="shape", trainable_words=0)

@@ -18,7 +18,7 @@ from tfner.corpus.sentence import Sentence
 from tfner.evaluation import predict_corpus, report
 from tfner.text.spans import Span, to_characters
 from tfner.train.data.examples import read_source
-from tfner.train.recipes.recipe import Source, read_recipe
+from tfner.train.recipe import Source, read_recipe
 from tfner.trees.binary import binarize
 from zoo.papers.tables import ROWS, SEEDED, Run, format_tables
 

@@ -17,10 +17,10 @@ from tfner.networks.loading import load_networks
 from tfner.resources import Resources
 from tfner.storage.zoo import TREE_MODEL, resolve, zoo_names
 from tfner.train.data.examples import Data
+from tfner.train.recipe import ParserRecipe
 from tfner.train.recipes.from_scratch import fit_table, recipe_table
 from tfner.train.recipes.preparation import Draft, Preparation
 from tfner.train.recipes.provenance import credits, dev_results, joined_terms
-from tfner.train.recipes.recipe import ParserRecipe
 
 _log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfner.train.data.examples import Example
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 
 class Augmenter:

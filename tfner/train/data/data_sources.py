@@ -18,7 +18,7 @@ from tfner.storage.tables import read_table
 from tfner.train.data.examples import Data, labels_of, make_group, read_source
 from tfner.train.data.held_out import hold_out, with_dev
 from tfner.train.data.vector_files import read_vectors
-from tfner.train.recipes.recipe import Recipe, Source
+from tfner.train.recipe import Recipe, Source
 
 _BLANK_VECTOR_SIZE = 100
 _log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from tfner.languages import Language
 from tfner.languages.base import TokenizedSentence
 from tfner.languages.stand_ins import StandIns
 from tfner.text.spans import Span, to_characters, to_tokens
-from tfner.train.recipes.recipe import Source
+from tfner.train.recipe import Source
 from tfner.trees.binary import BinaryTree, binarize
 
 _log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from tfner.networks.network import Network
 from tfner.networks.trainable import TrainableNetwork
 from tfner.train.data.examples import Data
 from tfner.train.loop.objectives import Objective
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 
 class Stage(NamedTuple):

@@ -20,7 +20,7 @@ from tfner.train.loop.stage import Stage
 from tfner.train.loop.threshold import lower_threshold
 from tfner.train.loop.training_loop import fit
 from tfner.train.loop.work_folder import TAGGER, WorkFolder
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 
 class Trained(NamedTuple):

@@ -9,7 +9,6 @@ import tensorflow as tf
 from tqdm import tqdm
 
 from tfner.errors import TfnerError
-from tfner.train.data.input_pipeline import InputPipeline
 from tfner.train.loop.checkpoint import (
     CHECKPOINT_VERSION,
     Progress,
@@ -17,6 +16,7 @@ from tfner.train.loop.checkpoint import (
     save_checkpoint,
 )
 from tfner.train.loop.cluster import is_chief
+from tfner.train.loop.input_pipeline import InputPipeline
 from tfner.train.loop.migration import migrate
 from tfner.train.loop.objectives import Scores
 from tfner.train.loop.stage import Stage

@@ -8,7 +8,7 @@ import tensorflow as tf
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network
 from tfner.networks.trainable import TrainableNetwork
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 _WARM_UP = 0.05
 

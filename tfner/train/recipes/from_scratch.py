@@ -18,10 +18,10 @@ from tfner.train.data.examples import Data, labels_of
 from tfner.train.data.held_out import note_on_score
 from tfner.train.data.vocabulary import missing_words, training_words_first
 from tfner.train.loop.trainer import Trained, Trainer
+from tfner.train.recipe import Recipe
 from tfner.train.recipes.job import Job
 from tfner.train.recipes.preparation import Draft, Preparation
 from tfner.train.recipes.provenance import credits, dev_results
-from tfner.train.recipes.recipe import Recipe
 
 
 class _Words(NamedTuple):

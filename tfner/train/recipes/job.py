@@ -18,7 +18,7 @@ from tfner.settings import WORD_VECTORS
 from tfner.storage.config import read_config
 from tfner.storage.zoo import resolve
 from tfner.text.scripts import main_script
-from tfner.train.recipes.recipe import Recipe, Source, Table, Training, parse_recipe, read_recipe
+from tfner.train.recipe import Recipe, Source, Table, Training, parse_recipe, read_recipe
 from tfner.validation import parse
 
 # With no epochs given, a run is sized to its data; see `sized_to`.

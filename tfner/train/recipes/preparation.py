@@ -11,7 +11,7 @@ from tfner.storage.config import Credit, Result
 from tfner.train.data.data_sources import Finder
 from tfner.train.data.examples import Data
 from tfner.train.loop.trainer import Trainer
-from tfner.train.recipes.recipe import Recipe
+from tfner.train.recipe import Recipe
 
 
 @dataclass

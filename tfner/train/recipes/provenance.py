@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tfner.storage.config import Credit, Result
-from tfner.train.recipes.recipe import Source
+from tfner.train.recipe import Source
 
 
 def credits(sources: Sequence[Source]) -> tuple[Credit, ...]:

@@ -15,7 +15,7 @@ from tfner.train.loop.objectives import Scores
 from tfner.train.loop.stage import Stage
 from tfner.train.loop.trainer import Trainer
 from tfner.train.loop.work_folder import PARSER
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 
 def train_parser(

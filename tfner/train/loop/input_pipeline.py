@@ -11,7 +11,7 @@ from tfner.features.batching import batches_by_length
 from tfner.train.data.augmentation import Augmenter
 from tfner.train.data.examples import Example, Group
 from tfner.train.loop.objectives import IGNORED, Objective
-from tfner.train.recipes.recipe import Training
+from tfner.train.recipe import Training
 
 _POOL = 4000  # sentences that are sorted by length together
 

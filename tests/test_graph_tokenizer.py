@@ -30,3 +30,13 @@ def test_the_graph_reads_random_text_as_python_does():
     texts = random_texts(1000)
     for text, reading in zip(texts, graph_readings(texts), strict=True):
         assert reading == python_reading(text), text
+
+
+def test_spans_are_widened_to_what_is_unbreakable():
+    texts = tf.constant(["é 7,50,000 or 3\ufe0f\u20e3", "", "1,5 x"])
+    spans = [(0, 0, 2), (0, 3, 4), (0, 5, 14), (0, 15, 16), (2, 2, 3), (2, 4, 5)]  # in bytes
+    columns = tf.unstack(tf.constant(spans, tf.int64), axis=1)
+    kept, starts, ends = (c.numpy().tolist() for c in graph_tokenizer.whole_spans(texts, *columns))
+    assert kept == [True, True, False, True, True, True]
+    assert list(zip(starts, ends, strict=True)) == [(0, 2), (3, 14), (15, 22), (0, 3), (4, 5)]
+    assert graph_tokenizer.whole_spans(texts, *(c[:0] for c in columns))[1].shape == [0]

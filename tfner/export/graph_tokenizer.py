@@ -7,9 +7,9 @@ import tensorflow as tf
 import tensorflow_text
 
 from tfner.export.graph_layout import plain_texts
-from tfner.export.graph_strings import byte_length, following, holds, joined_starts, previous
+from tfner.export.graph_strings import MARK, byte_length, following, holds, joined_starts, previous
 from tfner.languages.spaced import SplittingRules
-from tfner.text import characters
+from tfner.text import characters, unbreakable
 from tfner.text.lower_case import LowerCaseRules
 from tfner.text.run_on import RunOnRules
 
@@ -96,6 +96,31 @@ def _sentences(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tens
         texts, tokens, byte_length(tokens.words) - tf.cast(lends_period, tf.int64)
     )
     return tokens, tf.boolean_mask(tf.stack([begins, tf.zeros_like(begins)], 1), kept)
+
+
+def whole_spans(
+    texts: tf.Tensor, documents: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """Widens spans to cut nothing unbreakable, and makes one of those that then overlap.
+
+    Gives which spans are kept, and the offsets of those.
+    """
+    bases = joined_starts(texts, documents)
+    starts, ends = bases + starts, bases + ends
+    for pattern in (unbreakable.NUMBER, unbreakable.CHARACTER):
+        marked = tf.strings.regex_replace(texts, pattern, MARK + rb"\0" + MARK)
+        pieces = tf.strings.split(marked, MARK)  # [text, piece]: other, match, other, ..., other
+        lengths = byte_length(pieces.values)
+        is_match = tf.equal((tf.range(tf.size(lengths, tf.int64)) - pieces.value_rowids()) % 2, 1)
+        stops = tf.cumsum(lengths)
+        first, last = tf.searchsorted(stops, starts, "right"), tf.searchsorted(stops, ends, "left")
+        starts = tf.where(tf.gather(is_match, first), tf.gather(stops - lengths, first), starts)
+        ends = tf.where(tf.gather(is_match, last), tf.gather(stops, last), ends)
+    is_apart = starts[1:] >= ends[:-1]
+    is_first = tf.concat([tf.ones_like(starts[:1], tf.bool), is_apart], 0)
+    is_last = tf.concat([is_apart, tf.ones_like(starts[:1], tf.bool)], 0)
+    starts, ends = tf.boolean_mask(starts - bases, is_first), tf.boolean_mask(ends - bases, is_last)
+    return is_first, starts, ends
 
 
 def normalize(words: tf.Tensor) -> tf.Tensor:

@@ -104,6 +104,8 @@ class TextServing(Serving):
         firsts, lasts = entity_edges(tf.where(tokens.documents < count, tags, 0), begins)
         documents = tf.gather(tokens.documents, firsts)
         starts, ends = tf.gather(tokens.starts, firsts), tf.gather(tokens.ends, lasts)
+        kept, starts, ends = text.whole_spans(texts, documents, starts, ends)
+        firsts, documents = tf.boolean_mask(firsts, kept), tf.boolean_mask(documents, kept)
         return {
             "document": documents,
             "start": text.code_points(texts, documents, starts),

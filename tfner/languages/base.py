@@ -1,7 +1,7 @@
 """What a language must say about its text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from tfner.arrays import Array
 from tfner.languages.cues import Cues
 from tfner.text.layout import Layout, plain_text
 from tfner.text.lower_case import lower_case_cuts
-from tfner.text.run_on import MAX_SENTENCE_TOKENS, safest_cut, safest_cut_by_gaps
+from tfner.text.run_on import RunOnRules, safest_cut
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 from tfner.text.unbreakable import unbreakable
@@ -106,9 +106,8 @@ class Language(ABC):
 
         The tokenizer is versioned, and layout is not: it is a step in front, for every model.
         """
-        plain, run_on = plain_text(text, self.layout), self.layout.run_on
-        blocks = self.blocks(plain.text)
-        for words, offsets, stops in _whole_sentences(blocks, lambda w, _: safest_cut(w, run_on)):
+        plain = plain_text(text, self.layout)
+        for words, offsets, stops in _whole_sentences(self.blocks(plain.text), self.layout.run_on):
             offsets = plain.restore(offsets)
             for first, stop in pairwise([0, *stops]):
                 sentence = TokenizedSentence(words[first:stop], offsets[first:stop])
@@ -120,8 +119,7 @@ class Language(ABC):
 
     def split_sentences(self, text: str) -> Iterator[list[Offsets]]:
         """Each sentence's tokens, with no regard to layout. A run-on sentence comes in pieces."""
-        blocks = _whole_sentences(self.blocks(text), lambda _, own: safest_cut_by_gaps(text, own))
-        for _, offsets, stops in blocks:
+        for _, offsets, stops in _whole_sentences(self.blocks(text), self.layout.run_on):
             for first, stop in pairwise([0, *stops]):
                 yield offsets[first:stop]
 
@@ -133,9 +131,7 @@ class Language(ABC):
         return list(map(self.words, self.sample_texts()))
 
 
-def _whole_sentences(
-    blocks: Iterator[Block], find_cut: Callable[[list[str], list[Offsets]], int]
-) -> Iterator[Block]:
+def _whole_sentences(blocks: Iterator[Block], rules: RunOnRules) -> Iterator[Block]:
     """Cuts run-on sentences, and repeats what follows a block's last stop in the next block."""
     words: list[str] = []
     offsets: list[Offsets] = []
@@ -145,9 +141,8 @@ def _whole_sentences(
         stops, first = [], 0
         for stop in [*block.stops, None]:
             end = len(words) if stop is None else held + stop
-            while end - first > MAX_SENTENCE_TOKENS:
-                longest = slice(first, first + MAX_SENTENCE_TOKENS)
-                first += find_cut(words[longest], offsets[longest])
+            while end - first > rules.max_tokens:
+                first += safest_cut(words[first : first + rules.max_tokens], rules)
                 stops.append(first)
             if stop is not None:
                 first = end

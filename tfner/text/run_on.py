@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from tfner.text.characters import LOWER_CASE
 from tfner.text.rewriting import compiled
-from tfner.text.spans import Offsets
 
 MAX_SENTENCE_TOKENS = 250
 
@@ -33,23 +32,3 @@ def safest_cut(words: Sequence[str], rules: RunOnRules) -> int:
             if pattern.search(place):
                 return cut
     return cuts[0]
-
-
-def safest_cut_by_gaps(text: str, sentence: Sequence[Offsets]) -> int:
-    """The cut of `Language.split_sentences`, which checkpoints of format 1 depend on."""
-
-    def safety(cut: int) -> tuple[int, int]:
-        before, after = (text[start:end] for start, end in sentence[cut - 1 : cut + 1])
-        gap = text[sentence[cut - 1][1] : sentence[cut][0]]
-        signs = [
-            before in ";；.!?" or before in "，、",
-            before.islower() and after.islower() and text[sentence[cut - 2][0]].islower(),
-            "\n" in gap,
-            before in ",:：" and not after[0].isdigit(),
-            after.islower() and after not in ("of", "the", "and", "for", "de"),
-            bool(gap),
-            True,
-        ]
-        return -signs.index(True), cut
-
-    return max(range(len(sentence) // 2, len(sentence)), key=safety)

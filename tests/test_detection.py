@@ -17,6 +17,7 @@ PLAIN_ENGLISH = [
     "for (int idx = 0; idx < cnt; idx++) { buf[idx] = strtol(argv[idx], NULL, 10); }",
     "Ines Prado met Анна Петрова and 王小明",
     "Ask for 王小明",
+    "id,name\n1,Ines Prado\n2,Анна Петрова",
 ]
 
 

@@ -72,12 +72,12 @@ def _sample(text: str) -> str:
 
 
 def _by_script(sample: str, margin: int) -> str:
-    """Nothing, unless another script outweighs the Latin words. Code and addresses do not count."""
+    """Nothing, unless another script outweighs the Latin letters outside addresses."""
     letters = letters_by_script(sample)
     letters["Latin"] = 0
     ((script, count),) = letters.most_common(1)
-    latin = (word for word in sample.split() if word.isascii() and word.rstrip(",.").isalpha())
-    if count < _FEWEST_LETTERS or count <= sum(map(len, latin)) + margin:
+    unaddressed = "".join(word for word in sample.split() if "/" not in word and "@" not in word)
+    if count < _FEWEST_LETTERS or count <= letters_by_script(unaddressed)["Latin"] + margin:
         return ""
     if script == "Han" and 20 * letters["Kana"] < count:
         return CHINESE

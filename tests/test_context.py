@@ -151,7 +151,7 @@ def test_cues_and_meanings_are_the_models_own():
         ("Ashworth, Helen", ["Ashworth, Helen"]),
         ("Applicant: Houston, Emma", ["Houston, Emma"]),
         ("To: Obuya, Wanjiru; Lindgren, Erik", ["Obuya, Wanjiru", "Lindgren, Erik"]),
-        ("To: Helen, Paul", ["Helen", "Paul"]),
+        ("To: Helen, Paul; Anna", ["Helen", "Paul", "Anna"]),
         ("From: Helen Ashworth, Paul Reed", ["Helen Ashworth", "Paul Reed"]),
         ("According to Ashworth, Helen left early.", ["Ashworth", "Helen"]),
     ],

@@ -36,7 +36,7 @@ def test_what_is_not_clearly_another_language_is_english(text):
         ("es", "Rocío trabaja desde hace tres años en una fábrica de Sevilla."),
         ("fr", "Maëlle habite à Rennes depuis qu'elle a quitté l'Allemagne."),
         ("id", "Siti sudah bekerja di perusahaan itu selama tiga tahun."),
-        ("ru", "Анна уже три года работает в Казани."),
+        ("ru", "Анна уже три года работает в Казани, и ей всё очень нравится."),
         ("zh", "王小明"),
         ("zh", "我在Microsoft工作。"),
         ("zh", "他昨天從臺北飛往高雄。"),

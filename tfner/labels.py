@@ -16,6 +16,9 @@ class Meaning(StrEnum):
     OTHER = "other"
 
 
+# Nearly every corpus and model has these three, under one label or another.
+CORE_MEANINGS = frozenset((Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE))
+
 _SPELLINGS = {
     Meaning.PERSON: "PER PERS PERSON",
     Meaning.ORGANISATION: "ORG ORGANIZATION ORGANISATION",

@@ -15,7 +15,7 @@ from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.documents.results import Text
 from tfner.documents.splitting import Options
 from tfner.evaluation import entity_spans
-from tfner.labels import Meaning
+from tfner.labels import CORE_MEANINGS
 from tfner.pictures.report import Report
 from tfner.tagging.choosing import model_for
 from tfner.tagging.document import Document, entity_names, name_forms, report_section
@@ -27,7 +27,6 @@ from tfner.text.spans import Entity, to_tokens
 # JSON allows these bare, but terminals act on them, and many readers of lines split at them.
 _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
 _is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
-_SHARED_MEANINGS = {Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE}
 _log = logging.getLogger(__name__)
 
 
@@ -56,7 +55,7 @@ class Job:
             return self.labels
         config = self.tagger.config_of(document)
         meaning = config.schema.meaning
-        lacking = set(map(meaning, self.labels.difference(config.labels))) & _SHARED_MEANINGS
+        lacking = set(map(meaning, self.labels.difference(config.labels))) & CORE_MEANINGS
         return self.labels.union(label for label in config.labels if meaning(label) in lacking)
 
     def filter(self, document: Document) -> Callable[[Entity], bool]:

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from tfner.labels import Meaning, Schema
+from tfner.labels import CORE_MEANINGS, Schema
 from tfner.text.spans import Span
 
 # Labels of one of these meanings stand for each other. Two kinds of value do not.
-_NARROW = (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ def likely_renaming(
     for label in sorted(set(model_labels) - set(corpus_labels)):
         meaning = Schema().meaning(label)
         same = [other for other in corpus_labels if other.casefold() == label.casefold()]
-        alike = [o for o in corpus_labels if meaning in _NARROW and Schema().meaning(o) == meaning]
+        alike = [
+            o for o in corpus_labels if meaning in CORE_MEANINGS and Schema().meaning(o) == meaning
+        ]
         if same or alike:
             renaming[label] = min(same or alike)
     return renaming

@@ -38,7 +38,7 @@ def get_language(code: str, tokenizer_version: int | None = None) -> Language:
 def language_of_script(script: str) -> Language:
     """The first language with rules of its own that is written so, or else the first of all."""
     own = [get_language(code) for code, _ in _LANGUAGES if code != _ANY_OTHER]
-    return next((language for language in own if language.script == script), own[0])
+    return next((language for language in own if script and language.script == script), own[0])
 
 
 def standard_code(text: str) -> str:

@@ -14,7 +14,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from tfner.labels import Meaning, Schema
+from tfner.labels import CORE_MEANINGS, Meaning, Schema
 from tfner.languages.cues import REACH, Cues
 from tfner.tagging.evidence import Evidence, gather, vote
 from tfner.tagging.repeats import Repeat, find_repeats
@@ -30,7 +30,6 @@ NO_ENTITY = ""
 # Only a majority changes such a mention's label, and no fuller name does: a document may well have
 # both Henry Ford and Ford the company.
 _SURE = 0.8
-_FITTED = (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE)
 _LEAST_ODDS = 10.0**-SCORE_DIGITS
 _WORTH_KEEPING = 0.4  # F1 gains by an entity whose probability is over half of that F1
 
@@ -100,7 +99,9 @@ def _is_in_doubt(entity: Entity, known: Evidence, schema: Schema) -> bool:
     if _against(known) or max(known.votes.values()) > known.votes[entity.label]:
         return True
     # How often a lone, unsure name is right is known only for the kinds that were fitted.
-    return entity.score < _SURE and (not known.is_alone or schema.meaning(entity.label) in _FITTED)
+    return entity.score < _SURE and (
+        not known.is_alone or schema.meaning(entity.label) in CORE_MEANINGS
+    )
 
 
 def _mention(reading: Reading, entity: Entity, known: Evidence) -> Choice:

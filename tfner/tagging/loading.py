@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,14 +24,15 @@ class _Options(NamedTuple):
     rules: Rules
 
 
-class _Reopen(NamedTuple):
+@dataclass(frozen=True)
+class _Reopen:
     """What a pickle calls."""
 
     origin: Origin
     options: _Options
 
     def __call__(self) -> Tagger:
-        return _open_once(*self)
+        return _open_once(self.origin, self.options)
 
 
 def load(
@@ -59,10 +61,10 @@ def load(
 
 
 def model_files(tagger: Tagger) -> Files:
-    """None if it picks its models, since those come with tfner."""
-    assert isinstance(tagger._reopen, _Reopen)
-    origin, options = tagger._reopen
-    return {} if options.by_language else origin.read_files()
+    """It has none if it picks its models, since those come with tfner."""
+    reopen = tagger._reopen
+    assert isinstance(reopen, _Reopen)
+    return {} if reopen.options.by_language else reopen.origin.read_files()
 
 
 @lru_cache(maxsize=4)  # a worker unpickles the same tagger for every task

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from tfner.labels import Meaning
+from tfner.labels import CORE_MEANINGS, Meaning
 from tfner.text.characters import MARKS, normalize, strip_accents
 from tfner.text.patterns import lazily
 
@@ -101,7 +101,7 @@ def form_at(text: str, start: int, end: int, label: str, meaning: Meaning) -> Fo
 def read_form(text: str, label: str, meaning: Meaning, title: str = "") -> Form:
     """`read_form(form.spelling, form.label, meaning, form.title)` gives a saved form again."""
     spelling, mark = plain_name(text), ""
-    kind = meaning if meaning in (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE) else label
+    kind = meaning if meaning in CORE_MEANINGS else label
     ordered = given_name_first(spelling) if meaning is Meaning.PERSON else spelling
     words = name_words(ordered if meaning is Meaning.PERSON else _join_letters("", ordered))
     first, stop = 0, len(words)

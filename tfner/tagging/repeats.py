@@ -1,6 +1,7 @@
 """Finds the places where a document's names stand again, and the model did not mark them whole."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,13 +33,9 @@ def find_repeats(
     phrases = list(owners)
     if len(text) < _SHORT_TEXT:  # most have no repeat, and this is quicker than setting up a search
         gaps = "\n".join(map(text.__getitem__, map(slice, [0, *ends], [*starts, None])))
+        marked = Counter(entity.text for entity in entities)
         phrases = [
-            phrase
-            for phrase in phrases
-            if phrase in gaps
-            or (
-                not _is_one_token(phrase) and text.count(phrase) > evidence[owners[phrase]].mentions
-            )
+            p for p in phrases if p in gaps or (not _is_one_token(p) and text.count(p) > marked[p])
         ]
     if not phrases:
         return []

@@ -42,7 +42,8 @@ def _is_one_name(text: str, first: Entity, second: Entity, schema: Schema, cues:
         return False
     surname, known = names.name_words(first.text), names.given_names()
     is_set_apart = not set(';"\u201c').isdisjoint(opening[0] + closing[0])
-    if len(surname) == 1 and (has_heading or is_set_apart):
+    is_surname = known.keys().isdisjoint(surname[:1])
+    if len(surname) == 1 and (has_heading or (is_set_apart and is_surname)):
         return True
     given = names.name_words(second.text)
-    return known.keys().isdisjoint(surname[:1]) and all(len(w) == 1 or w in known for w in given)
+    return is_surname and all(len(w) == 1 or w in known for w in given)

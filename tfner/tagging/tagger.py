@@ -30,10 +30,10 @@ class Tagger:
     def __init__(
         self,
         models: Models,
-        threads: int | None = 1,
-        uses_context: bool = False,
-        rules: RuleMatcher | None = None,
-        reopen: "Callable[[], Tagger] | None" = None,  # it pickles, and gives an equal tagger
+        threads: int | None,
+        uses_context: bool,
+        rules: RuleMatcher | None,
+        reopen: "Callable[[], Tagger]",  # it pickles, and gives an equal tagger
     ) -> None:
         self._models = models
         self._threads = threads
@@ -42,8 +42,6 @@ class Tagger:
         self._reopen = reopen
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._reopen:
-            raise TypeError("Only a tagger that tfner.load made can be pickled")
         return self._reopen, ()
 
     @cached_property

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tfner.labels import Meaning, Schema
+from tfner.labels import CORE_MEANINGS, Schema
 from tfner.text.spans import Span
 from tfner.train.data.examples import Example
 
-_KINDS = (Meaning.PERSON, Meaning.ORGANISATION, Meaning.PLACE)
 _SAME_SHARE, _SAME_COUNT = 0.8, 50  # for two labels to be one, whatever they are called
 
 
@@ -40,7 +39,7 @@ class Overlaps:
     def _are_alike(self, own: str, old: str) -> bool:
         # By their spelling alone: a CUSTOMER may be said to be a person, but few people are one.
         obvious = Schema()
-        if obvious.meaning(own) == obvious.meaning(old) in _KINDS:
+        if obvious.meaning(own) == obvious.meaning(old) in CORE_MEANINGS:
             return True
         most = max(self._own[own], self._old[old])
         return self._any[own, old] >= max(_SAME_COUNT, _SAME_SHARE * most)

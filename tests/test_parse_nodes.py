@@ -8,12 +8,12 @@ from tfner.architectures.brnn_cnn.nodes import listed_spans, node_batch, node_ta
 from tfner.architectures.brnn_cnn.parse_nodes import ParseNodes
 from tfner.architectures.brnn_cnn.parser import distances
 from tfner.architectures.brnn_cnn.parser.predictor import read_trees
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.export.onnx_graphs import to_onnx
 from tfner.features.words import word_batch
 from tfner.languages import get_language
 from tfner.networks.loading import keras_run
 from tfner.onnx_backend import onnx_run
+from tfner.settings import ParserConfig
 
 PARSER = ParserConfig(
     labels=(),

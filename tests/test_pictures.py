@@ -14,8 +14,7 @@ from tfner.labels import Meaning, Schema
 from tfner.pictures import labels
 from tfner.pictures.syntax import SYNTAX_LABELS
 from tfner.pictures.trees import trees_html
-from tfner.pictures.verdicts import JudgedTree
-from tfner.trees.binary import Node
+from tfner.trees.binary import JudgedTree, Node
 
 TEXT = "Ana Lima wrote <script>alert(1)</script> & \x1b[2J in Oslo."
 

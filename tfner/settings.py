@@ -39,6 +39,14 @@ class RecurrentConfig(RecurrentSettings, frozen=True, kw_only=True):
     encoder: EncoderConfig = EncoderConfig()
 
 
+class ParserConfig(RecurrentConfig, frozen=True, kw_only=True):
+    """Here, since `parser` is a key of every saved config.json."""
+
+    pos_tags: tuple[str, ...]
+    word_chains: tuple[str, ...]
+    gap_chains: tuple[str, ...]
+
+
 class NetworkConfig(Protocol):
     """What every architecture's config has."""
 

@@ -12,9 +12,8 @@ from tfner.errors import TfnerError
 from tfner.features.batching import batches_by_length
 from tfner.features.preprocessor import Tokens
 from tfner.features.words import WordBatch
-from tfner.pictures.verdicts import JudgedTree
 from tfner.text.spans import Span
-from tfner.trees.binary import BinaryTree
+from tfner.trees.binary import BinaryTree, JudgedTree
 
 if TYPE_CHECKING:
     from nltk import Tree

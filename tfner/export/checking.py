@@ -18,8 +18,6 @@ from tfner.networks.loading import keras_run, members
 from tfner.networks.network import Network
 from tfner.resources import Resources
 
-_EXACT_NATS = 25  # how far a CRF's best path may lie below the best emissions
-
 
 class ExportError(TfnerError):
     """An exported graph does not give what its Keras network gives."""
@@ -112,7 +110,7 @@ def check_token_run(
         for span, score in zip(found.spans, found.scores, strict=True)
     }
     check_entities(expected.keys(), actual.keys(), int8=int8)
-    is_exact = _scores_are_exact(networks["tagger"], arrays, tokens != "")
+    is_exact = _scores_are_exact(networks["tagger"], arrays)
     if shared := [key for key in expected if key in actual and is_exact[key[0]]]:
         scores = (np.array([side[key] for key in shared]) for side in (expected, actual))
         check_close("entity scores", *scores, int8=int8)
@@ -125,19 +123,11 @@ def _check_outputs(
     for name, values in expected.items():
         kept = np.ones(len(values), bool) if name == "probabilities" else present
         if name == "scores":
-            kept = present & _scores_are_exact(network, arrays, present)[:, None]
+            kept = present & _scores_are_exact(network, arrays)[:, None]
         if kept.any():
             check_close(f"{what} {name}", values[kept], actual[name][kept], int8=int8)
 
 
-def _scores_are_exact(tagger: Network, arrays: Arrays, present: Array) -> Array:
-    """By sentence. A net trained on a few short sentences can blow up past float32's range."""
-    is_exact = np.ones(len(present), bool)
-    for network in members(tagger):
-        if crf := getattr(network, "crf", None):
-            with tf.device("CPU:0"):
-                emissions = np.asarray(network(arrays), np.float32)
-                tags = np.asarray(crf.decode(emissions, present)[0])
-            on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
-            is_exact &= ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS
-    return is_exact
+def _scores_are_exact(tagger: Network, arrays: Arrays) -> Array:
+    with tf.device("CPU:0"):
+        return np.all([network.has_exact_scores(arrays) for network in members(tagger)], axis=0)

@@ -21,7 +21,8 @@ from tfner.networks.loading import members
 from tfner.networks.network import Network
 from tfner.resources import Resources
 from tfner.storage import names
-from tfner.text.spans import to_characters
+from tfner.tagging.choosing import Model, NamedModel
+from tfner.tagging.tagger import Tagger
 
 _DEFAULT = "serving_default"
 _RULED_OUT = -100.0  # as a bias, in nats
@@ -93,16 +94,14 @@ def _check_characters(resources: Resources, networks: Mapping[str, Network], ser
 
 
 def _check_text(resources: Resources, networks: Mapping[str, Network], serve: Run) -> None:
-    language = resources.config.text_rules
-    texts = language.sample_texts()
+    texts = resources.config.text_rules.sample_texts()
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
-    sentences = [(number, own) for number, text in enumerate(texts) for own in language.read(text)]
     predictor = resources.predictor({stem: cpu_run(network) for stem, network in networks.items()})
-    found = predictor.predict([own.words for _, own in sentences], [None] * len(sentences))
+    tagger = Tagger(NamedModel(Model(resources.config, predictor), warns=False))
     expected = {
-        (number, start, end, label.encode())
-        for (number, sentence), prediction in zip(sentences, found, strict=True)
-        for start, end, label in to_characters(prediction.spans, sentence.offsets)
+        (number, entity.start, entity.end, entity.label.encode())
+        for number, document in enumerate(tagger.pipe(texts))
+        for entity in document.entities
     }
     check_entities(expected, actual)

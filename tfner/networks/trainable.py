@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 import tensorflow as tf
 
+from tfner.arrays import Array, Arrays
 from tfner.encoders import get_encoder
 from tfner.features.tags import tag_names
 from tfner.networks.decoding import merge_tags
@@ -82,6 +83,10 @@ class TrainableNetwork(Network, Generic[C]):
     def loss_sum(self, targets: Tensors, outputs: Any) -> tf.Tensor:
         """The loss of what `call` gave, summed over the batch. A target of -1 is ignored."""
         raise NotImplementedError
+
+    def has_exact_scores(self, arrays: Arrays) -> Array:
+        """[sentence]: whether every back end should agree on its scores."""
+        return np.ones(len(arrays["lengths"]), bool)
 
     def token_tags(self, inputs: Tensors, outputs: Tensors) -> Tensors:
         """What `infer` gave, as `tags` and `scores`, each [sentence, token]."""

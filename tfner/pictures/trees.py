@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from tfner.pictures.labels import colour
 from tfner.pictures.marks import escape
 from tfner.pictures.syntax import SYNTAX_LABELS
-from tfner.pictures.verdicts import CANDIDATE_FROM, JudgedTree, Verdict, ancestors, verdicts
+from tfner.pictures.verdicts import CANDIDATE_FROM, Verdict, ancestors, verdicts
 from tfner.text.characters import printable
-from tfner.trees.binary import Node
+from tfner.trees.binary import JudgedTree, Node
 
 _MOST_WORDS_UNFOLDED = 16
 _CHARACTERS_A_LINE = 32

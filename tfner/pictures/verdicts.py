@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfner.trees.binary import BinaryTree, ancestors_win
+from tfner.trees.binary import BinaryTree, JudgedTree, ancestors_win
 
 CANDIDATE_FROM = 0.05
-
-
-class JudgedTree(NamedTuple):
-    words: Sequence[str]
-    nodes: BinaryTree
-    # For each node: its likeliest label, that label's probability, and that of "no entity".
-    guesses: Sequence[tuple[str, float, float]]
 
 
 class Verdict(NamedTuple):

@@ -7,13 +7,12 @@ from typing import Any, Generic, Literal, TypeVar
 import msgspec
 
 from tfner.architectures import Architecture, get_architecture
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.errors import TfnerError
 from tfner.features import FEATURES_VERSION
 from tfner.labels import Meaning, Schema, is_standard
 from tfner.languages import Language, get_language
 from tfner.languages.stand_ins import StandIns, with_stand_ins
-from tfner.settings import WORD_VECTORS
+from tfner.settings import WORD_VECTORS, ParserConfig
 from tfner.storage.presets import preset_at
 from tfner.validation import Count, Record, parse
 

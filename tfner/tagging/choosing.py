@@ -38,10 +38,10 @@ class Model:
 class NamedModel:
     """One model for every text, with one warning if a text is in another language."""
 
-    def __init__(self, main: Model) -> None:
+    def __init__(self, main: Model, *, warns: bool = True) -> None:
         self.main = main
         self._checked = 0
-        self._checks = main.config.language != _MANY_LANGUAGES
+        self._checks = warns and main.config.language != _MANY_LANGUAGES
 
     def __str__(self) -> str:
         return f"{self.main.config.architecture.name}, {self.main.config.language}"

@@ -11,11 +11,11 @@ from tfner.pictures.marks import STYLE, key_html, text_html
 from tfner.pictures.report import Report
 from tfner.pictures.terminal import terminal_text
 from tfner.pictures.trees import trees_html
-from tfner.pictures.verdicts import JudgedTree
 from tfner.tagging.index import Index
 from tfner.tagging.mentions import fullest_forms, shown_names
 from tfner.tagging.names import Form
 from tfner.text.spans import Entity
+from tfner.trees.binary import JudgedTree
 
 
 @dataclass(frozen=True, slots=True)

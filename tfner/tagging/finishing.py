@@ -8,13 +8,13 @@ from typing import Any
 
 from tfner.architectures.prediction import Prediction
 from tfner.labels import Meaning
-from tfner.pictures.verdicts import JudgedTree
 from tfner.tagging import context
 from tfner.tagging.choosing import Model
 from tfner.tagging.document import Document
 from tfner.tagging.rules import RuleMatcher, overrule
 from tfner.tagging.surname_first import join_inverted
 from tfner.text.spans import SCORE_DIGITS, Entity, Offsets, Span, to_characters, widen
+from tfner.trees.binary import JudgedTree
 
 
 @dataclass(slots=True)

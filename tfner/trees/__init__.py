@@ -1,1 +1,1 @@
-"""Constituency trees: brackets, heads, binarization and the parser's encoding."""
+"""Constituency trees: brackets, heads and binarization."""

@@ -1,6 +1,6 @@
 """Flat trees with at most two children a node, and Algorithm 1, which makes them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfner.errors import TfnerError
@@ -116,3 +116,10 @@ def ancestors_win(candidates: Iterable[tuple[int, int, int]]) -> Iterator[int]:
         if start >= covered:
             covered = end
             yield node
+
+
+class JudgedTree(NamedTuple):
+    words: Sequence[str]
+    nodes: BinaryTree
+    # For each node: its likeliest label, that label's probability, and that of "no entity".
+    guesses: Sequence[tuple[str, float, float]]

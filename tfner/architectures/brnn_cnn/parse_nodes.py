@@ -15,9 +15,9 @@ import tensorflow as tf
 
 from tfner.architectures.brnn_cnn.lexicon import LEXICON_COUNT
 from tfner.architectures.brnn_cnn.parser.distances import ADDED, ADDED_ROOT, HEAD_SIDES
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import Network, int_spec
+from tfner.settings import ParserConfig
 
 _BOUNDARY = 1e30  # the distance after a sentence's last word
 _DOUBLINGS = 14  # enough for a tree of 16,384 levels

@@ -16,9 +16,8 @@ from tfner.arrays import Array, Arrays, Run
 from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch, symbols
-from tfner.pictures.verdicts import JudgedTree
 from tfner.text.spans import Span
-from tfner.trees.binary import BinaryTree, ancestors_win, binarize
+from tfner.trees.binary import BinaryTree, JudgedTree, ancestors_win, binarize
 
 if TYPE_CHECKING:
     from nltk import Tree

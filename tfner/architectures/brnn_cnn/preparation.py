@@ -9,12 +9,12 @@ from msgspec import structs
 from tfner.architectures.brnn_cnn.lexicon_files import read_lexicon
 from tfner.architectures.brnn_cnn.parser.training import train_parser
 from tfner.architectures.brnn_cnn.resources import TreeResources
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor
 from tfner.languages import Language, get_language
 from tfner.networks.loading import load_networks
 from tfner.resources import Resources
+from tfner.settings import ParserConfig
 from tfner.storage.zoo import TREE_MODEL, resolve, zoo_names
 from tfner.train.data.examples import Data
 from tfner.train.recipe import ParserRecipe

@@ -1,8 +1,8 @@
-"""The settings of the tree network, with the paper's defaults, and of its parser."""
+"""The settings of the tree network, with the paper's defaults."""
 
 from typing import Literal
 
-from tfner.settings import EncoderConfig, RecurrentConfig, WordSettings
+from tfner.settings import EncoderConfig, WordSettings
 from tfner.validation import Count, Rate, Size
 
 PARSER_PREFIX = "parser_"  # in front of a parser's arrays, where they stand beside a tagger's
@@ -17,12 +17,6 @@ class TreeSettings(WordSettings, frozen=True, kw_only=True):
     character_size: Count = 0  # 0: one-hot
     word_size: Count = 0  # above 0: a linear bottleneck on the word embedding
     parser_states: bool = False
-
-
-class ParserConfig(RecurrentConfig, frozen=True, kw_only=True):
-    pos_tags: tuple[str, ...]
-    word_chains: tuple[str, ...]
-    gap_chains: tuple[str, ...]
 
 
 class TreeConfig(TreeSettings, frozen=True, kw_only=True):

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from tfner.architectures.twinet import TwinetConfig, twisted_int8
 from tfner.architectures.twinet.phrase_vectors import PhraseVectors
 from tfner.architectures.twinet.twisted import TwistedRNN
-from tfner.arrays import Array
+from tfner.arrays import Array, Arrays
 from tfner.features.tags import tag_names
 from tfner.languages.word_classes import CLASS_COUNTS
 from tfner.networks.layers.crf import CRF
@@ -19,6 +20,8 @@ from tfner.networks.layers.token_perceptron import TokenPerceptron
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.network import int_spec, token_mask
 from tfner.networks.trainable import TrainableNetwork
+
+_EXACT_NATS = 25  # how far a CRF's best path may lie below the best emissions
 
 
 @keras.saving.register_keras_serializable("tfner")
@@ -78,6 +81,13 @@ class Twinet(TrainableNetwork[TwinetConfig]):
     def infer(self, inputs: Tensors) -> Tensors:
         tags, scores = self.crf.decode(self(inputs), token_mask(inputs))
         return {"tags": tags, "scores": scores}
+
+    def has_exact_scores(self, arrays: Arrays) -> Array:
+        """A network that was trained on a few short sentences can blow up past float32's range."""
+        emissions, present = np.asarray(self(arrays), np.float32), token_mask(arrays).numpy()
+        tags = np.asarray(self.crf.decode(emissions, present)[0])
+        on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
+        return ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS
 
     def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
         tags = targets["targets"]

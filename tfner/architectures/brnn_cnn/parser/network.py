@@ -6,11 +6,11 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.features.tags import tag_names
 from tfner.networks.layers.word_encoder import Tensors
 from tfner.networks.recurrent import RecurrentNetwork
 from tfner.networks.trainable import cross_entropy
+from tfner.settings import ParserConfig
 
 _ENTITY_WEIGHT = 2.0
 

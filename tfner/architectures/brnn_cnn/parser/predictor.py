@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from tfner.architectures.brnn_cnn.parser import distances
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.architectures.prediction import BATCH_TOKENS
 from tfner.arrays import Array, Arrays, Run
 from tfner.features.batching import batches_by_length
 from tfner.features.preprocessor import Preprocessor, Tokens
 from tfner.features.words import WordBatch
+from tfner.settings import ParserConfig
 from tfner.trees.binary import BinaryTree
 
 

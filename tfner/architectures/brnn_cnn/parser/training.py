@@ -5,11 +5,10 @@ from msgspec.structs import asdict
 from tfner.architectures.brnn_cnn.parser.network import Parser
 from tfner.architectures.brnn_cnn.parser.objective import ParserObjective, parser_inventories
 from tfner.architectures.brnn_cnn.parser.predictor import TreeParser
-from tfner.architectures.brnn_cnn.settings import ParserConfig
 from tfner.errors import TfnerError
 from tfner.features.preprocessor import Preprocessor
 from tfner.networks.loading import keras_run
-from tfner.settings import RecurrentSettings
+from tfner.settings import ParserConfig, RecurrentSettings
 from tfner.train.data.examples import Data, labels_of
 from tfner.train.loop.objectives import Scores
 from tfner.train.loop.stage import Stage

@@ -28,6 +28,8 @@ class Document:
     _trees: tuple[JudgedTree, ...] = field(default=(), repr=False, compare=False)
     _schema: Schema = field(default_factory=Schema, repr=False, compare=False)
     _labels: tuple[str, ...] = field(default=(), repr=False, compare=False)  # its tagger's
+    # The model's own entities, before rules and context, so that neither makes redaction hide less.
+    _found: tuple[Entity, ...] = field(default=(), repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         entities = [

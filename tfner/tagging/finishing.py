@@ -45,7 +45,8 @@ class Draft:
 
     def finish(self, rules: RuleMatcher | None, labels: tuple[str, ...]) -> Document:
         text, schema, cues = self.text, self.model.config.schema, self.model.text_rules.cues
-        entities = list(self._entities())
+        found = tuple(self._entities())
+        entities = list(found)
         if self.uses_context:
             entities = join_inverted(text, entities, schema, cues)
         ruled = rules.find(text) if rules else []
@@ -59,7 +60,8 @@ class Draft:
             entities = context.settle(reading)
         if ruled:
             entities = overrule(entities, ruled)
-        return Document(text, tuple(entities), self.language, tuple(self.trees), schema, labels)
+        trees = tuple(self.trees)
+        return Document(text, tuple(entities), self.language, trees, schema, labels, found)
 
     def _entities(self) -> Iterator[Entity]:
         for (start, end, label), score in self._whole_spans():

@@ -131,7 +131,7 @@ class Inventor:
     def _in_general_text(self, phrase: Phrase) -> Phrase:
         label, first = self._rivals.get(phrase.old_label, ""), phrase.tokens[0]
         if self._is_name(phrase) and self._chance(_OTHER_NAME):
-            if label or self._chance(0.5):
+            if label or not self._neighbours.unlike or self._chance(0.5):
                 return Phrase(self._listed_name(phrase), label)
             return Phrase((self._acronym(4) if self._chance(0.15) else self._rare_word(first),))
         if not phrase.old_label and self._neighbours.is_content_word(first):

@@ -98,7 +98,8 @@ def _check_text(resources: Resources, networks: Mapping[str, Network], serve: Ru
     outputs = serve({"texts": np.array(texts, object)})
     actual = set(zip(*(outputs[key] for key in ("document", "start", "end", "label")), strict=True))
     predictor = resources.predictor({stem: cpu_run(network) for stem, network in networks.items()})
-    tagger = Tagger(NamedModel(Model(resources.config, predictor), warns=False))
+    models = NamedModel(Model(resources.config, predictor), warns=False)
+    tagger: Tagger = Tagger(models, 1, uses_context=False, rules=None, reopen=lambda: tagger)
     expected = {
         (number, entity.start, entity.end, entity.label.encode())
         for number, document in enumerate(tagger.pipe(texts))

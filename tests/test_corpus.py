@@ -39,7 +39,6 @@ def read(tmp_path):
         "sentence,word,tag\n1,New,B-LOC\n1,Delhi,I-LOC\n1,won,O\n2,Ana,B-PER\n",
         "s1\tNew\tB-LOC\ns1\tDelhi\tI-LOC\ns1\twon\tO\ns2\tAna\tB-PER\n",
         "id,word,tag\n1,New,B-LOC\n2,Delhi,I-LOC\n4,won,O\n1,Ana,B-PER\n",
-        "1-2\tNewDelhi\t_\n1\tNew\tB-LOC\n2\tDelhi\tI-LOC\n3\twon\tO\n\n1\tAna\tB-PER\n",
         "token tag ner\nNew NNP B-LOC\nDelhi NNP I-LOC\nwon VBD O\n\nAna NNP B-PER\n",
         "New\tB-LOC\nDelhi\tI-LOC\tnot sure\nwon\tO\n\nAna\tB-PER\n",
         "# tagged with B-LOC\nNew\tB-LOC\nDelhi\tI-LOC\nwon\tO\n\n# e-mail\nAna\tB-PER\n",
@@ -101,6 +100,7 @@ def test_schemes(tags, wanted):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("1-2\tNewDelhi\t_\n1\tNew\tB-LOC\n2\tDelhi\tI-LOC\n3\twon\tO\n", ":1: .*--columns"),
         ("Hong Kong B-LOC\nwon O\n", "data.txt:1: "),
         ("a\tO\n\n" * 10 + "Dakar\tCITY\n", "data.txt:21: 'CITY'"),
         ('{"text": "ab", "spans": []}\n{"text": "ab", "label": [[0, 9, "X"]]}', ":2: .*outside"),
@@ -109,7 +109,7 @@ def test_schemes(tags, wanted):
         ("(S (NP (NN a)))\n(S (NP (NN b))\n", "data.txt:2: "),
         ("#begin document\nd 0 0 a NN (TOP*) - - - - (X* -\n", "data.txt:2: .*never closes"),
         ("Go\tO\n#Tokyo\tLOC\nnow\tO\n", "data.txt:2: 'LOC'"),
-        ('{"text": "a", "tokens": ["a"], "ner_tags": [null]}', ":1: .*must be a list"),
+        ('{"text": "a", "tokens": ["a"], "ner_tags": [null]}', ":1: .ner_tags. cannot be"),
         (
             '{"text": "ab", "spans": [{"start": 1, "end": 2, "label": "X", "text": "a"}]}',
             "--offsets",

@@ -241,10 +241,6 @@ CLASSES = {"names": ["O", "PER", "LOC"], "_type": "ClassLabel"}
     [
         ({"tokens": WORDS, "ner_tags": TAGS, "spans": ["PER: Ines Duarte", "LOC: Quito"]}, {}),
         (
-            {"tokens": WORDS, "ner_tags": [1, 1, 0, 2]},
-            {"ner_tags": {"feature": CLASSES, "_type": "List"}},
-        ),
-        (
             {"text": TEXT, "entities": objects([[0, 11, 1], [16, 21, 2]])},
             {"entities": [{"label": CLASSES}]},
         ),
@@ -298,6 +294,17 @@ def test_the_files_of_doccanos_members_make_one_corpus(tmp_path):
     write(tmp_path / "omar.jsonl", json_lines(DOCCANO | {"label": SPANS[:1]}))
     with pytest.raises(TfnerError, match="omar.jsonl:1: .*ines.jsonl:1"):
         read_corpus(tmp_path)
+
+
+def test_each_annotation_of_json_min_is_a_text_of_its_own(read):
+    records = (JSON_MIN | {"label": regions} for regions in (REGIONS, REGIONS[:1]))
+    assert read(json_lines(*records)) == [WANTED, "[Ines Duarte|PER] won Quito"]
+
+
+def test_joined_texts_keep_the_order_of_their_first_copies(read):
+    records = [PRODIGY | {"text": text} for text in "cabd"]
+    again = PRODIGY | {"text": "c", "spans": [[0, 1, "X"]]}
+    assert read(json_lines(*records, again)) == ["[c|X]", "a", "b", "d"]
 
 
 def test_prodigys_answers_about_single_spans_are_joined(read):

@@ -78,7 +78,6 @@ def table(row, header="", between=""):
         table("0,{n},{word},{tag}", ",sentence_id,words,labels\n"),
         table("{word},{tag}", "word,tag\n", "\n").replace("\n", "\r\r\n"),
         "a.txt\tInes Duarte won\tB-PER I-PER O\nb.txt\tQuito slept\tB-LOC O\n",
-        table("{word};{tag}", "My corpus\n\nWord;Tag\n", ";\n"),
         "Sentence #,Word,Tag\nSentence: 1,Ines,B-PER\n\n,Duarte,I-PER\n,,\n,won,O\n"
         "Sentence: 2,Quito,B-LOC\n,slept,O\n",
         "Ines\tB-PER\n\tI-PER\nDuarte\tI-PER\nwon\tO\n\tO\n\nQuito\tB-LOC\nslept\tO\n",
@@ -86,8 +85,6 @@ def table(row, header="", between=""):
         "text,labels\nInes Duarte won,B-PER I-PER O\nQuito slept,B-LOC O\n",
         "Ines Duarte won\tB-PER I-PER O\nQuito slept\tB-LOC O\n",
         'id,sentence,word_labels\n1,Ines Duarte won,"B-PER,I-PER,O"\n2,Quito slept,"B-LOC,O"\n',
-        "tokens,ner_tags\n\"['Ines', 'Duarte', 'won']\",\"['B-PER', 'I-PER', 'O']\"\n"
-        "\"['Quito', 'slept']\",\"['B-LOC', 'O']\"\n",
     ],
 )
 def test_layouts_of_one_table(read, text):
@@ -106,16 +103,6 @@ def test_empty_rows_part_sentences_whose_id_never_changes(read):
 def test_a_comment_inside_a_sentence_gets_a_notice(read, notices):
     assert read("Ines B-PER\n# not sure of this\nwon O\n") == ["[Ines|PER] won"]
     assert "data.txt:2: skipped a line" in notices[0]
-
-
-def test_numbered_tags_in_a_row_need_their_names(read):
-    text = (
-        "id,tokens,pos_tags,ner_tags\n0,['Ines' 'Duarte' 'won'],[9 9 4],[1 2 0]\n"
-        "1,\"['Quito'\n 'slept']\",[9 4],[3 0]\n"
-    )
-    assert read(text, tag_names=("O", "B-PER", "I-PER", "B-LOC")) == TWO
-    with pytest.raises(TfnerError, match=":2: .*--tag-names"):
-        read(text)
 
 
 def test_missing_sentence_breaks_are_guessed_with_one_notice(read, notices):
@@ -141,19 +128,22 @@ def test_conll_u(read, key):
     [
         ("We O\nsaw O\n#Quito place\nand O\nOslo B-LOC\n", ":3: 'place' is not a tag"),
         ("Oslo B-LOC\n\n#Quito place\nslept O\n", ":3: 'place' is not a tag"),
-        ("We\tO\n#Quito\nslept\tO\n", ":2: 1 columns"),
+        (table("{word};{tag}", "My corpus\n\nWord;Tag\n", ";\n"), ":1: .*Delete any title"),
+        ("tokens,ner_tags\n['Ines' 'won'],['B-PER' 'O']\n", ":2: .*JSON Lines"),
+        ("tokens,ner_tags\n['Ines' 'won'],[1 0]\n", ":2: .*JSON Lines"),
+        ("tokens,ner_tags\n['Ines' 'won'],B-PER O\n", ":2: .*JSON Lines"),
+        ("1-2 al _ _ _ _ _ _ _ NER=B-LOC\n1 a _ _ _ _ _ _ _ _\n", ":2: .*Tag its words"),
         ("Ines B-PER\nDuarte I-per\n", ":2: .*'per' .* 'PER', at .*:1"),
         ("Quito B-Loc\n\nwon O\nOslo B-LOC\n", ":4: .*'LOC' .* 'Loc'"),
         ("at O\nRiver B-LOC\nBank E-ORG\n", ":3: E-ORG .* B-LOC"),
         ("text,tags\nInes won,B-PER O\nQuito slept well,B-LOC O\n", ":3: 3 tokens but 2 tags"),
         ("Ines\tO\n\tB-PER\n", ":2: an entity with no token"),
-        (CONLLU.format("Entity"), "CoNLL-U with no entities"),
+        (CONLLU.format("Entity"), "no column of tags"),
         ("word,tag,gold\nInes,O,B-PER\nwon,O,O\n", ":1: 'tag' has no entities, but 'gold' has"),
         (table("story_{n}.txt {tag}", between="\n"), ":1: the tokens would be ids"),
         (table("{n},{tag}", "sentence_id,tag\n"), ":1: the tokens would be ids"),
-        ('Ines,B-PER\n",O\n",O\nwon,O\n', ":2: a quote that does not close"),
+        ('Ines,B-PER\n",O\n",O\nwon,O\n', ":2: .*close each quote"),
         ("Ines\tB-PER\n".encode("utf-16-le").decode(), "--encoding utf-16-le"),
-        ('text,tags\n"Quito",B-LO"C\nwon,O\n', ":2: a stray quote"),
         ("s1 O Ines\ns1 O won\ns1 B-LOC Quito\n", ":1: the tokens would be ids"),
     ],
 )

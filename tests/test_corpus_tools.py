@@ -8,6 +8,9 @@ from corpus_files import json_lines, marked
 from helpers import write
 
 from tfner.corpus.reading import read_corpus
+from tfner.corpus.sentence import Sentence
+from tfner.corpus.tokenizing import in_pieces
+from tfner.text.spans import Span
 
 TEXT = "🎉🎉 Ines\nDuarte  won Quito 陈静"
 ENTITIES = [
@@ -85,6 +88,13 @@ def test_a_late_fault_leaves_no_brat_folder(cli, tmp_path):
     source = write(tmp_path / "a.jsonl", json_lines(*records))
     assert "Sentence 2: brat" in cli("convert", source, tmp_path / "b", "--to", "brat", fails=True)
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_the_pieces_of_a_long_document_keep_its_scores(monkeypatch):
+    monkeypatch.setattr("tfner.corpus.tokenizing.MAX_ROWS", 4)
+    span = Span(11, 16, "LOC")
+    pieces = in_pieces(Sentence("It rained. Quito slept.", [span], scores={span: 0.5}))
+    assert [piece.scores for piece in pieces] == [{}, {Span(0, 5, "LOC"): 0.5}]
 
 
 def test_spacy(cli, tagged, tmp_path):

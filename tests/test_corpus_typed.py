@@ -25,7 +25,7 @@ def test_typed_examples_and_lines_with_no_entity(tmp_path):
 @pytest.mark.parametrize(
     "line",
     [
-        "As shown [1][2], it thrivs [sic] (in June) [see the chart].",
+        "As shown [1][2], it thrivs [sic] (in June).",
         "Read [the guide](https://example.org/herbs) or [this](notes.md).",
     ],
 )
@@ -42,7 +42,7 @@ def test_a_backslash_makes_a_bracket_text(tmp_path):
 @pytest.mark.parametrize(
     "slip",
     "[dill] (HERB)|[dill(HERB)|dill](HERB)|[dill](HERB|[dill]HERB)|(dill)[HERB]|[dill]()|[](HERB)"
-    "|[dill]{HERB}|[dill][HERB]|dill(HERB)|[dill]|[Bay Leaf]|[dill (HERB)]|{dill}(HERB)"
+    "|[dill]{HERB}|[dill][HERB]|dill(HERB)|[dill]|[bay leaf]|[dill (HERB)]|{dill}(HERB)"
     "|[dill](HERB]|[[dill](HERB) oil](FOOD)|[dill](herb)|[dill](HERB."
     "|[oil]（HERB）|[oil: FOOD]|[oil](FOOD/HERB)".split("|"),
 )

@@ -71,6 +71,14 @@ def test_flags_with_no_effect_are_named_once(score, notices, flags, message):
     assert sum(message in notice for notice in notices) == 1
 
 
+def test_trees_pick_brnn_cnn_and_state_its_terms(cli, zoo, monkeypatch, notices):
+    names = []
+    monkeypatch.setattr(evaluate, "load", lambda name, **_: names.append(name) or zoo(name))
+    cli("evaluate", FIXTURES / "news.gold_conll", "--trees")
+    assert names == ["brnn-cnn-ontonotes"]
+    assert sum("whose weights are for" in notice for notice in notices) == 1
+
+
 def test_a_corpus_in_another_script(cli, tmp_path, notices):
     cli("evaluate", write(tmp_path / "a.txt", "Мария B-PERSON\nуехала O\nдомой O\n"), *TWINET)
     assert sum("Cyrillic" in notice for notice in notices) == 1

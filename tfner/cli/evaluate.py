@@ -15,6 +15,8 @@ from tfner.corpus.reading import ReadOptions, read_corpus, stream_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.evaluation import Report, mistakes, predict_in_batches
+from tfner.storage.presets import PRESETS
+from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
 from tfner.tagging.loading import load
 
 logger = logging.getLogger(__name__)
@@ -38,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     given.add_argument(
         "--trees", action="store_true", help="use the corpus's trees, not our parses"
     )
-    add_model_options(parser)
+    add_model_options(parser, None, f"{DEFAULT_MODEL}, or with --trees {TREE_MODEL}")
     add_corpus_options(parser)
 
 
@@ -52,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
     # The corpus is read once before tagging, so that a fault on its last line costs no time.
     sentences, read_again = _read_twice(options.data, ReadOptions(**corpus_options(options)))
     corpus_labels = _survey(sentences, options)
-    tagger = load(options.model, backend=options.backend, threads=options.threads)
+    tagger = load(_model(options), backend=options.backend, threads=options.threads)
     _check_labels(model_view, tagger.labels, corpus_labels)
     scores = Report()
     with tempfile.TemporaryFile("w+", encoding="ascii") as errors:
@@ -69,6 +71,14 @@ def run(options: argparse.Namespace) -> None:
     # Until the labels meet, --map is the better advice.
     if not options.labels and (options.map or corpus_labels <= set(tagger.labels)):
         _warn_of_unmarked_labels(results)
+
+
+def _model(options: argparse.Namespace) -> str:
+    if options.model or not options.trees:
+        return options.model or DEFAULT_MODEL
+    terms = PRESETS[TREE_MODEL].terms
+    logger.warning("--trees needs %s, whose weights are for %s", TREE_MODEL, terms)
+    return TREE_MODEL
 
 
 def _read_map(items: list[str]) -> dict[str, str]:

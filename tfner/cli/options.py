@@ -12,8 +12,10 @@ from tfner.storage.zoo import DEFAULT_MODEL
 MODEL_HELP = "a zoo name, a model folder or hf://user/repo[@revision]"
 
 
-def add_model_options(parser: argparse.ArgumentParser, default: str | None = DEFAULT_MODEL) -> None:
-    otherwise = default or "one for each document's language"
+def add_model_options(
+    parser: argparse.ArgumentParser, default: str | None = DEFAULT_MODEL, otherwise: str = ""
+) -> None:
+    otherwise = otherwise or default or "one for each document's language"
     parser.add_argument("--model", default=default, help=f"{MODEL_HELP} ({otherwise})")
     parser.add_argument("--backend", choices=["onnx", "keras"], default="onnx")
     parser.add_argument("--threads", type=int, help="CPU threads (all that are allowed)")

@@ -3,7 +3,7 @@
 import logging
 
 from tfner.corpus.limits import MAX_NAMES, check_length
-from tfner.corpus.source import Located, Source
+from tfner.corpus.source import Entry, Source
 
 logger = logging.getLogger(__name__)
 
@@ -13,8 +13,8 @@ class CorpusChecks:
         self._labels: dict[str, tuple[str, str]] = {}  # each one's first spelling and place
         self._genres: set[str] = set()
 
-    def add(self, located: Located, source: Source) -> None:
-        line, sentence, span_lines, _ = located
+    def add(self, entry: Entry, source: Source) -> None:
+        line, sentence, span_lines = entry.line, entry.sentence, entry.span_lines
         with source.at(line):
             check_length(len(sentence.offsets or ()), len(sentence.text))
         for index, span in enumerate(sentence.spans or ()):

@@ -1,143 +1,110 @@
 """A file's start and end numbers as spans. One file has one way of counting."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from tfner.corpus.counting import COUNTINGS, Mark, has_astral, misfits
-from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Located, Source, Verdict
-from tfner.errors import TfnerError
+from tfner.corpus.source import Entry, Source
 from tfner.text.characters import has_tokens
-from tfner.text.spans import Offsets, Span
+from tfner.text.spans import Span
 
 _BATCH_CHARACTERS = 1_000_000  # of texts that are judged together
 _SAMPLE_TEXTS = 500
 _ADVICE = f"Say what the numbers count with --offsets: {', '.join(COUNTINGS)}"
 
 
-class Draft(NamedTuple):
-    """A sentence whose spans are still the file's own numbers."""
-
-    line: int
-    sentence: Sentence
-    marks: Sequence[Mark] = ()
-    words: Sequence[Offsets] = ()  # the file's own tokens
-    usual: str = "characters"  # how its tool counts; empty if that depends on the tool's settings
-    verdict: Verdict = ""
-
-    def counted(self, counting: str) -> list[Mark]:
-        return COUNTINGS[counting](self.sentence.text, self.marks, self.words)
-
-    def moved_by(self, counting: str) -> list[tuple[Mark, Mark]]:
-        pairs = zip(self.marks, self.counted(counting), strict=True)
-        return [(old, new) for old, new in pairs if old != new]
-
-    def cutting_marks(self) -> set[Mark]:
-        text, edges = self.sentence.text, {edge for word in self.words for edge in word}
-        cutting = (mark for mark in self.marks if misfits(text, mark, may_be_padded=True))
-        return {mark for mark in cutting if not edges.issuperset(mark[:2])}
+def _counted(entry: Entry, counting: str) -> Entry:
+    text, tokens = entry.sentence.text, entry.sentence.offsets or ()
+    return entry._replace(marks=COUNTINGS[counting](text, entry.marks, tokens))
 
 
-def with_spans(drafts: Iterable[Draft], source: Source) -> Iterator[Located]:
-    counting, is_checked = source.options.offsets, False
-    for batch in _batches(drafts):
+def with_spans(entries: Iterable[Entry], source: Source) -> Iterator[Entry]:
+    counting, is_trusted = source.options.offsets, bool(source.options.offsets)
+    for batch in _batches(entries):
         if not source.options.offsets:
             counting = _characters_or_utf16(batch, counting, source)
-        if counting:
-            batch = [draft._replace(marks=draft.counted(counting)) for draft in batch]
-        if not (is_checked or source.options.offsets):
-            is_checked = _check_word_edges(batch, source)
-        yield from (located(draft, source) for draft in batch)
+        batch = [_counted(entry, counting) for entry in batch] if counting else batch
+        unquoted = (one for one in batch if any(mark.quoted is None for mark in one.marks))
+        if not is_trusted and (sample := list(unquoted)[:_SAMPLE_TEXTS]):
+            _check_word_edges(sample, source)
+            is_trusted = True
+        yield from (located(entry, source) for entry in batch)
 
 
-def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     batch, size = [], 0
-    for draft in drafts:
-        batch.append(draft)
-        size += len(draft.sentence.text) + 100
+    for entry in entries:
+        batch.append(entry)
+        size += len(entry.sentence.text) + 100
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     yield batch
 
 
-def _characters_or_utf16(batch: list[Draft], counting: str, source: Source) -> str:
+def _moves(entries: Iterable[Entry], counting: str) -> Iterator[tuple[bool, bool]]:
+    """For each span that `counting` would move, whether it misfits as it is, and when moved."""
+    for entry in entries:
+        for old, new in zip(entry.marks, _counted(entry, counting).marks, strict=True):
+            if old != new:
+                yield misfits(entry.sentence.text, old), misfits(entry.sentence.text, new)
+
+
+def _characters_or_utf16(batch: list[Entry], counting: str, source: Source) -> str:
     """Browsers count an emoji as two. A text that fits only one way decides for the whole file."""
     undecided = None
-    for draft in batch:
-        text = draft.sentence.text
-        if not (moved := has_astral(text) and draft.moved_by("utf-16")):
+    for entry in batch:
+        if not (has_astral(entry.sentence.text) and (moves := list(_moves([entry], "utf-16")))):
             continue
-        fits = [
-            not any(misfits(text, mark) for mark in marks) for marks in zip(*moved, strict=True)
-        ]
-        if fits[0] == fits[1]:
-            undecided = undecided or (draft, moved[0])
+        fails_as_characters, fails_as_units = map(any, zip(*moves, strict=True))
+        if fails_as_characters == fails_as_units:
+            undecided = undecided or entry
             continue
-        shown = "characters" if fits[0] else "utf-16"
+        shown = "characters" if fails_as_units else "utf-16"
         if counting not in ("", shown):
             cause = f"these offsets fit {shown}, but others in the file were read as {counting}"
-            raise source.error(draft.line, f"{cause}. {_ADVICE}")
+            raise source.error(entry.line, f"{cause}. {_ADVICE}")
         counting = shown
     if counting or not undecided:
         return counting
-    draft, marks = undecided
-    if draft.usual or marks[0].quoted is not None or min(marks[1][:2]) < 0:
-        return draft.usual or "characters"
-    ours, theirs = (draft.sentence.text[mark.start : mark.end][:40] for mark in marks)
+    if undecided.usual or undecided.marks[0].quoted is not None:
+        return undecided.usual or "characters"
+    text, both = undecided.sentence.text, (undecided, _counted(undecided, "utf-16"))
+    ours, theirs = (text[slice(*max(mark[:2] for mark in one.marks))][:40] for one in both)
     raise source.error(
-        draft.line,
+        undecided.line,
         f"a span is {ours!r} in characters, and {theirs!r} in UTF-16 units, which doccano counts. "
         "Pass --offsets characters or --offsets utf-16",
     )
 
 
-def _check_word_edges(batch: list[Draft], source: Source) -> bool:
-    """Any corpus cuts a word now and then. If most spans do, the numbers mean another thing.
-
-    Says whether there were spans to judge by.
-    """
-    unquoted = (
-        draft._replace(marks=[m for m in draft.marks if m.quoted is None]) for draft in batch
-    )
-    sample = [draft for draft in unquoted if draft.marks][:_SAMPLE_TEXTS]
-    spans = sum(len(draft.marks) for draft in sample)
-    cuts = [draft.cutting_marks() for draft in sample]
-    found = [(draft, mark) for draft, marks in zip(sample, cuts, strict=True) for mark in marks]
-    if not found:
-        return bool(sample)
-    first, mark = min(found, key=lambda pair: (pair[0].line, pair[1].start))
-    cause = f"spans cut words, as {first.sentence.text[mark.start : mark.end][:40]!r} does"
-    for counting in COUNTINGS:
-        moved = [
-            (old in cut, misfits(draft.sentence.text, new))
-            for draft, cut in zip(sample, cuts, strict=True)
-            for old, new in draft.moved_by(counting)
-        ]
-        before, after = sum(old for old, _ in moved), sum(new for _, new in moved)
-        if 2 * before >= len(moved) and 10 * after < before:
+def _check_word_edges(sample: list[Entry], source: Source) -> None:
+    """Any corpus cuts a word now and then. If most spans do, the numbers mean another thing."""
+    spans = [(one.line, one.sentence.text, mark) for one in sample for mark in one.marks]
+    cuts = [line for line, text, mark in spans if misfits(text, mark, may_be_padded=True)]
+    for counting in COUNTINGS if cuts else ():
+        moves = list(_moves(sample, counting))
+        before, after = sum(old for old, _ in moves), sum(new for _, new in moves)
+        if 2 * before >= len(moves) and 10 * after < before:
             advice = f"Pass --offsets {counting}, which fits, or else --offsets characters"
-            raise source.error(first.line, f"{cause}. {advice}")
-    if 2 * len(found) > spans >= 5:
-        raise source.error(first.line, f"{cause}. {_ADVICE}")
-    for draft, _ in found if 5 * len(found) >= spans else ():
-        source.notice(draft.line, "a span cuts a word; check its offsets")
-    return True
+            raise source.error(cuts[0], f"spans cut words. {advice}")
+    if 2 * len(cuts) > len(spans) >= 5:
+        raise source.error(cuts[0], f"most spans cut words. {_ADVICE}")
+    for line in cuts if 5 * len(cuts) >= len(spans) else ():
+        source.notice(line, "a span cuts a word; check its offsets")
 
 
-def located(draft: Draft, source: Source) -> Located:
+def located(entry: Entry, source: Source) -> Entry:
     """The marks must count characters."""
-    if not draft.marks:
-        return Located(draft.line, draft.sentence, verdict=draft.verdict)
-    text, tokens = draft.sentence.text, draft.sentence.offsets or ()
-    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+    if not entry.marks:
+        return entry
+    tokens = entry.sentence.offsets or ()
+    edges = {start for start, _ in tokens}, {end for _, end in tokens}
     marks: dict[Span, Mark] = {}
-    for mark in draft.marks:
-        with source.at(mark.line or draft.line):
-            _check(text, mark)
-            place = mark[:2] if mark.start in starts and mark.end in ends else _trimmed(text, mark)
-        marks[Span(*place, mark.label.strip())] = mark._replace(line=mark.line or draft.line)
+    for mark in entry.marks:
+        mark = mark._replace(line=mark.line or entry.line)
+        is_on_tokens = mark.start in edges[0] and mark.end in edges[1]
+        marks[_span(entry.sentence.text, mark, is_on_tokens, source)] = mark
     spans: list[Span] = []
     for span in sorted(marks, key=lambda span: (span.start, -span.end)):
         if not spans or spans[-1].end <= span.start:
@@ -148,24 +115,24 @@ def located(draft: Draft, source: Source) -> Located:
             both = " and ".join(f"{start}:{end} {label}" for start, end, label in (spans[-1], span))
             raise source.error(marks[span].line, f"the spans {both} overlap. Keep one of them")
     scores = {span: score for span in spans if (score := marks[span].score) is not None}
-    sentence = replace(draft.sentence, spans=spans, scores=scores or None)
-    return Located(draft.line, sentence, [marks[span].line for span in spans], draft.verdict)
+    sentence = replace(entry.sentence, spans=spans, scores=scores or None)
+    return entry._replace(sentence=sentence, marks=(), span_lines=[marks[s].line for s in spans])
 
 
-def _check(text: str, mark: Mark) -> None:
+def _span(text: str, mark: Mark, is_on_tokens: bool, source: Source) -> Span:
+    """It loses the white space at its edges, unless the file's own tokens have that too."""
     start, end = mark[:2]
-    if not 0 <= start < end <= len(text):
-        span = f"the span {start}:{end}" if min(start, end) >= 0 else f"a {mark.label} span"
-        raise TfnerError(f"{span} is empty or lies outside the text, 0:{len(text)}. {_ADVICE}")
+    name = f"the span {start}:{end}" if min(start, end) >= 0 else f"a {mark.label} span"
+    if not 0 <= start < end <= len(text) or not (is_on_tokens or has_tokens(text, start, end)):
+        cause = f"is empty or lies outside the text, 0:{len(text)}"
+        raise source.error(mark.line, f"{name} {cause}. {_ADVICE}")
     if mark.quoted is not None and misfits(text, mark):
-        found = f"holds {text[start:end][:40]!r}, not {mark.quoted[:40]!r}"
-        raise TfnerError(f"the span {start}:{end} {found}. {_ADVICE}")
-
-
-def _trimmed(text: str, mark: Mark) -> Offsets:
-    first, end = has_tokens(text, mark.start, mark.end), mark.end
-    if not first:
-        raise TfnerError(f"the span {mark.start}:{end} holds only white space. {_ADVICE}")
-    while not has_tokens(text[end - 1]):
+        cause = f"holds {text[start:end][:40]!r}, not {mark.quoted[:40]!r}"
+        raise source.error(mark.line, f"{name} {cause}. {_ADVICE}")
+    if not mark.label.strip():
+        raise source.error(mark.line, f"{name} has no label")
+    while not (is_on_tokens or has_tokens(text[start])):
+        start += 1
+    while not (is_on_tokens or has_tokens(text[end - 1])):
         end -= 1
-    return first.start(), end
+    return Span(start, end, mark.label.strip())

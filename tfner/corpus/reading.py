@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tfner.corpus.checks import CorpusChecks
-from tfner.corpus.copies import Copy, reconciled
+from tfner.corpus.copies import Placed, without_copies
 from tfner.corpus.counting import COUNTINGS
 from tfner.corpus.formats import FORMATS, arrow, brat, recognize
 from tfner.corpus.limits import MAX_FILE_BYTES, MAX_HELD_BYTES, held_bytes
@@ -53,41 +53,28 @@ def stream_corpus(
         if name and name not in known:
             raise TfnerError(f"{name!r} is not one of {', '.join(known)}")
 
+    checks = CorpusChecks()
+
+    def records() -> Iterator[Placed]:
+        for file in files:
+            with Source(file, options, notices) as source:
+                for entry in FORMATS[options.format or recognize(source)](source):
+                    checks.add(entry, source)
+                    if entry.sentence.genre not in options.skip_genres:
+                        yield str(file), entry
+
     def sentences() -> Iterator[Sentence]:
-        checks = CorpusChecks()
         is_empty = True
-        for sentence in _read_files(files, options, notices, checks):
-            if sentence.genre not in options.skip_genres:
-                is_empty = False
-                yield sentence
+        for sentence in without_copies(records(), notices):
+            is_empty = False
+            yield sentence
         if not quiet:
             notices.log()
+            checks.warn_of_absent_genres(options.skip_genres, str(path))
         if is_empty:
             raise TfnerError(f"{path} holds no sentences")
-        if not quiet:
-            checks.warn_of_absent_genres(options.skip_genres, str(path))
 
     return sentences()
-
-
-def _read_files(
-    files: list[Path], options: ReadOptions, notices: Notices, checks: CorpusChecks
-) -> Iterator[Sentence]:
-    """An annotation tool's records come last, as another copy of one may be in any file."""
-    copies: dict[str, list[Copy]] = {}
-    size = 0
-    for file in files:
-        with Source(file, options, notices) as source:
-            for located in FORMATS[options.format or recognize(source)].read(source):
-                checks.add(located, source)
-                if not located.verdict:
-                    yield located.sentence
-                    continue
-                copies.setdefault(located.sentence.text, []).append((source, located))
-                if (size := size + held_bytes(located.sentence)) > MAX_HELD_BYTES:
-                    raise source.error(located.line, "over the limit for an export. Split it")
-    for same in copies.values():
-        yield from reconciled(same)
 
 
 def is_part_of_corpus(file: Path, path: Path) -> bool:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
+from tfner.corpus.counting import Mark
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
@@ -20,15 +21,19 @@ logger = logging.getLogger(__name__)
 HEAD_CHARACTERS = 1 << 18
 
 Line = tuple[int, str]
-# An annotation tool's record is one person's verdict on the whole text, or on some of its spans.
-Verdict = Literal["", "whole", "partial"]
+# How many of its text's entities a record claims to have, if its tool may export other copies.
+Coverage = Literal["", "all", "some"]
 
 
-class Located(NamedTuple):
+class Entry(NamedTuple):
+    """A sentence on its way out of a file."""
+
     line: int
     sentence: Sentence
+    marks: Sequence[Mark] = ()  # spans that are still the file's own numbers
+    usual: str = "characters"  # how its tool counts; empty if that depends on the tool's settings
+    coverage: Coverage = ""
     span_lines: Sequence[int] = ()  # where each span has a line of its own
-    verdict: Verdict = ""
 
 
 class PlacedError(TfnerError):
@@ -94,11 +99,6 @@ class Source(ExitStack):
     @cached_property
     def head_lines(self) -> list[str]:
         return self.head.removesuffix("\n").split("\n")
-
-    @cached_property
-    def first_line(self) -> str:
-        """The first that is not empty."""
-        return self.head.lstrip().partition("\n")[0].strip()
 
     def lines(self) -> Iterator[Line]:
         rest = iter(partial(self.stream.readline, MAX_BLOCK_CHARACTERS + 1), "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, tags_to_spans
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Located, Source
+from tfner.corpus.source import Entry, Source
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
@@ -22,12 +22,7 @@ class TaggedToken(NamedTuple):
 
 
 def paired(line: int, words: Sequence[str] | str, tags: Sequence[str]) -> list[TaggedToken]:
-    """A text is split at white space, or into characters if that gives each tag a token."""
-    if isinstance(words, str):
-        splits = [words.split()] + [list("".join(words.split())), list(words)] * (
-            not words.isascii()
-        )
-        words = next((split for split in splits if len(split) == len(tags)), splits[0])
+    words = words.split() if isinstance(words, str) else words
     if len(words) != len(tags):
         raise TfnerError(f"{len(words)} tokens but {len(tags)} tags. Give each token one")
     return [TaggedToken(line, word, tag) for word, tag in zip(words, tags, strict=True)]
@@ -35,7 +30,7 @@ def paired(line: int, words: Sequence[str] | str, tags: Sequence[str]) -> list[T
 
 def tagged_sentence(
     line: int, rows: Sequence[TaggedToken], notes: Mapping[str, str], source: Source
-) -> Located:
+) -> Entry:
     """`notes` may give the text and the genre."""
     tags = [row.tag if row.tag in OUTSIDE else _full_tag(row, source) for row in rows]
     spans = tags_to_spans(tags)
@@ -47,7 +42,7 @@ def tagged_sentence(
     sentence = Sentence.from_tokens(tokens, spans, genre=notes.get("genre", ""))
     if text := notes.get("text"):
         sentence = sentence.spaced_as(text)
-    return Located(line, sentence, span_lines)
+    return Entry(line, sentence, span_lines=span_lines)
 
 
 def _full_tag(row: TaggedToken, source: Source) -> str:
@@ -68,7 +63,8 @@ def _full_tag(row: TaggedToken, source: Source) -> str:
         raise source.error(
             row.line,
             f"{tag[:40]!r} is not a tag. Write O, or a prefix and a label: B-LOC. If no tag has a "
-            "prefix, pass --bare-tags. If this is a header or another column, pass --columns",
+            "prefix, pass --bare-tags. If this is a header or another column, pass --columns. "
+            "Delete any title, and save a table of lists as JSON Lines",
         )
     return tag
 

@@ -1,6 +1,7 @@
 """Cuts a text into tokens and sentences, for the formats that have a row for each token."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tfner.corpus.limits import MAX_TOKENIZED_CHARACTERS, check_length
 from tfner.corpus.sentence import Sentence, is_chinese
@@ -35,10 +36,9 @@ def in_pieces(document: Sentence) -> Iterator[Sentence]:
     for tokens in _language(document.text).split_sentences(document.text):
         offsets += tokens
         check_length(len(offsets))
-        end = offsets[-1][1]
-        while pending and pending[-1].start < end:
+        while pending and pending[-1].start < offsets[-1][1]:
             spans.append(pending.pop())
-        if not spans or spans[-1].end <= end:
+        if not spans or spans[-1].end <= offsets[-1][1]:
             yield _excerpt(document, offsets, spans)
             offsets, spans = [], []
     if spans or pending:
@@ -46,13 +46,14 @@ def in_pieces(document: Sentence) -> Iterator[Sentence]:
 
 
 def _excerpt(document: Sentence, offsets: list[Offsets], spans: list[Span]) -> Sentence:
-    start = offsets[0][0]
-    return Sentence(
-        document.text[start : offsets[-1][1]],
-        [Span(first - start, last - start, label) for first, last, label in spans],
-        [(first - start, last - start) for first, last in offsets],
-        genre=document.genre,
-        id=document.id,
+    start, scores = offsets[0][0], document.scores or {}
+    moved = {span: Span(span.start - start, span.end - start, span.label) for span in spans}
+    return replace(
+        document,
+        text=document.text[start : offsets[-1][1]],
+        spans=list(moved.values()),
+        offsets=[(first - start, last - start) for first, last in offsets],
+        scores={new: scores[old] for old, new in moved.items() if old in scores},
     )
 
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-import shutil
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -82,23 +82,17 @@ def write_brat(sentences: Iterable[Sentence], folder: Path) -> None:
             f"{folder} may hold corrections, so it is never replaced. Name a new folder"
         )
     labels: set[str] = set()
-    with claimed(folder.resolve()) as scratch:
-        draft = scratch / "draft"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        try:
-            for number, sentence in enumerate(sentences, 1):
-                labels.update(span.label for span in sentence.spans or ())
-                name = "" if sentence.id is None else re.sub(r"[^\w.-]", "_", f"-{sentence.id}")
-                for ending, text in ((".txt", sentence.text), (".ann", _as_brat(sentence))):
-                    (draft / f"{number:06}{name[:60]}{ending}").write_bytes(text.encode())
-            sections = ["[entities]", *sorted(labels), "[relations]", "[events]", "[attributes]\n"]
-            (draft / "annotation.conf").write_text("\n".join(sections), "utf-8")
-            folder.mkdir(exist_ok=True)
-            for file in list(draft.iterdir()):
-                file.replace(folder / file.name)
-        finally:
-            shutil.rmtree(draft)
+    with claimed(folder.resolve()) as scratch, TemporaryDirectory(dir=scratch) as draft:
+        for number, sentence in enumerate(sentences, 1):
+            labels.update(span.label for span in sentence.spans or ())
+            name = "" if sentence.id is None else re.sub(r"[^\w.-]", "_", f"-{sentence.id}")
+            for ending, text in ((".txt", sentence.text), (".ann", _as_brat(sentence))):
+                Path(draft, f"{number:06}{name[:60]}{ending}").write_bytes(text.encode())
+        sections = ["[entities]", *sorted(labels), "[relations]", "[events]", "[attributes]\n"]
+        Path(draft, "annotation.conf").write_text("\n".join(sections), "utf-8")
+        folder.mkdir(exist_ok=True)
+        for file in list(Path(draft).iterdir()):
+            file.replace(folder / file.name)
 
 
 def _as_brat(sentence: Sentence) -> str:

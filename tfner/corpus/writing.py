@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfner.corpus import tools
-from tfner.corpus.formats import columns, conll2012, json_values
+from tfner.corpus.formats import columns, json_values, trees
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.tables.breaks import MAX_ROWS
 from tfner.corpus.tokenizing import in_pieces, is_long_document, words_and_spans
@@ -78,7 +78,7 @@ def _as_columns(sentence: Sentence) -> str:
 
 def _as_conll2012(sentence: Sentence) -> str:
     words, spans = words_and_spans(sentence)
-    return conll2012.format_sentence(words, spans, sentence.tree, sentence.genre) + "\n"
+    return trees.format_conll2012(words, spans, sentence.tree, sentence.genre) + "\n"
 
 
 def _as_tree(sentence: Sentence) -> str:

@@ -1,51 +1,48 @@
-"""The file formats. Each is a module with `recognizes` and `read`, and a place in `FORMATS`."""
+"""The file formats: the reader of each, and how a file's name or its first lines show it."""
 
-from collections.abc import Iterator
-from typing import Protocol
+import re
+from collections.abc import Callable, Iterator
 
-from tfner.corpus.formats import (
-    arrow,
-    brat,
-    columns,
-    conll2012,
-    conllu,
-    docbin,
-    json_values,
-    treebank,
-    typed,
-    webanno,
-)
-from tfner.corpus.source import Located, Source
+from tfner.corpus.formats import arrow, brat, columns, conllu, docbin, json_values, typed, webanno
+from tfner.corpus.formats.trees import read_conll2012, read_treebank
+from tfner.corpus.source import Entry, Source
 from tfner.corpus.tables.cells import is_plain_row
 from tfner.errors import TfnerError
 
-
-class Format(Protocol):
-    def recognizes(self, source: Source) -> bool:
-        """Judges by the file's name and head, and leaves the rest unread."""
-
-    def read(self, source: Source) -> Iterator[Located]: ...
-
-
-# The first that recognizes a file reads it. Those that go by its name come before it is decoded.
-_BY_NAME: dict[str, Format] = {"parquet": arrow, "spacy": docbin, "brat": brat}
-FORMATS: dict[str, Format] = _BY_NAME | {
-    "webanno": webanno,
-    "json": json_values,
-    "typed": typed,
-    "treebank": treebank,
-    "conll2012": conll2012,
-    "conllu": conllu,
-    "columns": columns,
+FORMATS: dict[str, Callable[[Source], Iterator[Entry]]] = {
+    "parquet": arrow.read,
+    "spacy": docbin.read,
+    "brat": brat.read,
+    "webanno": webanno.read,
+    "json": json_values.read,
+    "typed": typed.read,
+    "treebank": read_treebank,
+    "conll2012": read_conll2012,
+    "conllu": conllu.read,
+    "columns": columns.read,
+}
+_ENDINGS = {".parquet": "parquet", ".arrow": "parquet", ".spacy": "spacy", ".ann": "brat"}
+_OPENINGS = {
+    "webanno": r"#FORMAT=WebAnno TSV 3",
+    "json": r'(\[\s*){0,2}(\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*\{)|\[\s*\]\s*\Z',
+    "conll2012": r"#begin document|(\S+[ \t]+){2}\d+([ \t]+\S+){2}[ \t]+\S*\*\S*([ \t]+\S+){5}",
+    # A table may begin with the token ( too, but then that row ends in a tag.
+    "treebank": r"(?!.*[\s,;|](O|[BIMESLU]-\w+)\s*\n)\((\s*[^\s()]*\s*\(|\S+ [^()\n]+\) *$)",
 }
 
 
 def recognize(source: Source) -> str:
-    if source.path.suffix.lower() in (".zip", ".gz", ".xlsx", ".xls", ".ods", ".docx"):
+    ending = source.path.suffix.lower()
+    if ending in (".zip", ".gz", ".xlsx", ".xls", ".ods", ".docx"):
         raise TfnerError(f"{source.path} is no text file. Unpack it, or save it as CSV or text")
-    for name, format in FORMATS.items():
-        if name not in _BY_NAME and is_plain_row(source.first_line):
-            break  # whatever its token looks like
-        if format.recognizes(source):
+    if ending in _ENDINGS or len(brat.pair(source.path)) == 2:
+        return _ENDINGS.get(ending, "brat")
+    head = source.head.lstrip()
+    if is_plain_row(head.partition("\n")[0].strip()):  # whatever its token looks like
+        return "columns"
+    for name, opening in _OPENINGS.items():
+        if re.match(opening, head, re.MULTILINE):
             return name
-    return "columns"
+    if conllu.has_tagged_row(head):
+        return "conllu"
+    return "typed" if typed.recognizes(source) else "columns"

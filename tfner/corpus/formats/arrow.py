@@ -2,22 +2,18 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from tfner.corpus.records import read_records
-from tfner.corpus.records.fields import TAG_KEYS, is_list_of
-from tfner.corpus.schemes import OUTSIDE, is_tag
-from tfner.corpus.source import Located, Source
+from tfner.corpus.records.fields import is_list_of
+from tfner.corpus.source import Entry, Source
 from tfner.errors import MissingExtraError, TfnerError
 
 _BATCH_ROWS = 64
 _MAX_BATCH_BYTES = 100 << 20  # as Python objects, they take many times as much
 _MAX_GROUP_BYTES = 1 << 30
-
-
-def recognizes(source: Source) -> bool:
-    return source.path.suffix.lower() in (".parquet", ".arrow")
 
 
 def without_companions(files: list[Path]) -> list[Path]:
@@ -26,7 +22,7 @@ def without_companions(files: list[Path]) -> list[Path]:
     return [file for file in files if file not in states]
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     try:
         import pyarrow
     except ImportError:
@@ -56,8 +52,6 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
         batches, schema = file.iter_batches(_BATCH_ROWS, use_threads=False), file.schema_arrow
     saved = json.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
     features = saved.get("info", {}).get("features", {})
-    for column in TAG_KEYS:
-        _add_prefixes(features.get(column))
     for batch in batches:
         for first in range(0, len(batch), _BATCH_ROWS):
             rows = batch.slice(first, _BATCH_ROWS)
@@ -66,38 +60,17 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
             yield from (_named(row, features) for row in rows.to_pylist())
 
 
-def _item(feature: Any) -> Any:
-    """A list's feature is saved as [item] or as {"feature": item}."""
-    if isinstance(feature, list):
-        return feature[0]
-    return feature.get("feature") if isinstance(feature, dict) else None
-
-
-def _class_names(feature: Any) -> list[str]:
-    names = feature.get("names") if isinstance(feature, dict) else None
-    return names if isinstance(names, list) else []
-
-
-def _add_prefixes(feature: Any) -> None:
-    """Few-NERD's names are O and bare labels, which is the IO scheme."""
-    names = _class_names(_item(feature))
-    if [name for name in names if is_tag(name)] == ["O"]:
-        names[:] = (name if name in OUTSIDE else f"I-{name}" for name in names)
-
-
 def _named(value: Any, feature: Any) -> Any:
     """Puts its name in the place of each ClassLabel's number, however deep it lies."""
-    if isinstance(value, int):
-        names = _class_names(feature)
-        return names[value] if 0 <= value < len(names) else value
-    if isinstance(value, list) and value and not isinstance(value[0], str):
-        item = _item(feature)
-        return [_named(one, item) for one in value]
-    if isinstance(value, dict) and isinstance(feature, dict):
-        if "_type" not in feature:
-            return {key: _named(one, feature.get(key)) for key, one in value.items()}
-        if is_list_of([*value.values()], list) and len(set(map(len, value.values()))) == 1:
+    match value, feature:
+        case int(), {"names": list(names)} if 0 <= value < len(names):
+            return names[value]
+        case [int() | dict() | list(), *_], [item] | {"feature": item}:
+            return [_named(one, item) for one in value]
+        case dict(), {"feature": dict(item), "_type": _} if is_list_of([*value.values()], list):
             # datasets saves a Sequence of objects as an object of lists.
-            rows = zip(*value.values(), strict=True)
-            return _named([dict(zip(value, row, strict=True)) for row in rows], feature)
+            rows = zip_longest(*value.values())
+            return [_named(dict(zip(value, row, strict=True)), item) for row in rows]
+        case dict(), dict():
+            return {key: _named(one, feature.get(key)) for key, one in value.items()}
     return value

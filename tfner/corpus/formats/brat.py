@@ -6,10 +6,9 @@ from pathlib import Path
 
 from tfner.corpus.counting import Mark, misfits
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
-from tfner.corpus.offsets import Draft, with_spans
+from tfner.corpus.offsets import with_spans
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Located, Source
-from tfner.corpus.tables.cells import is_tagged_row
+from tfner.corpus.source import Entry, Source
 from tfner.errors import TfnerError
 from tfner.files import decoded
 from tfner.text.spans import Offsets
@@ -18,13 +17,6 @@ _FRAGMENT = "[0-9]{1,12} +[0-9]{1,12}"
 _match_span = re.compile(rf"T\S*\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?").fullmatch
 # Relations, events, attributes, normalizations, notes and equivalences.
 _is_other_annotation = re.compile(r"([REAMN#]\S*|\*)\s").match
-
-
-def recognizes(source: Source) -> bool:
-    if source.path.suffix.lower() == ".ann":
-        first = source.first_line
-        return bool(_match_span(first)) or "\t" in first and not is_tagged_row(first) or not first
-    return len(pair(source.path)) == 2
 
 
 def pair(path: Path) -> list[Path]:
@@ -45,14 +37,11 @@ def without_companions(files: list[Path]) -> list[Path]:
 
 
 def _beside(path: Path, ending: str) -> Path:
-    """The file of the same name with that ending, in lower case or in capitals."""
-    if path.suffix.lower() == ending:
-        return path
-    lower, upper = path.with_suffix(ending), path.with_suffix(ending.upper())
-    return upper if upper.is_file() and not lower.is_file() else lower
+    """The file of the same name with that ending, in capitals if its own is."""
+    return path.with_suffix(ending.upper() if path.suffix.isupper() else ending)
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     text_path = _beside(source.path, ".txt")
     source.path = _beside(source.path, ".ann")  # where the faults lie
     if missing := [path.name for path in (text_path, source.path) if not path.is_file()]:
@@ -73,8 +62,8 @@ def read(source: Source) -> Iterator[Located]:
         if any(start > end or text[start:end].strip() for start, end in gaps):
             raise source.error(mark.line, "a span with a gap in it. Mark one stretch of text")
     name = re.sub(r"^[0-9]{6}(-|$)", "", text_path.stem)  # the number that keeps our own in order
-    drafts = [Draft(1, Sentence(text, [], id=name or None), marks)]
-    return with_spans(drafts if text.strip() or marks else [], source)
+    documents = [Entry(1, Sentence(text, [], id=name or None), marks)]
+    return with_spans(documents if text.strip() or marks else [], source)
 
 
 def _read_whole(path: Path, source: Source) -> str:

@@ -3,63 +3,36 @@
 import re
 from collections.abc import Iterator
 
-from tfner.corpus.schemes import is_tag
-from tfner.corpus.source import Line, Located, Source
+from tfner.corpus.source import Entry, Line, Source
 from tfner.corpus.tables.cells import read_note
 from tfner.corpus.tags import TaggedToken, tagged_sentence
 
-_WIDTH = 10
-_match_id = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?").fullmatch
-_find_tag = re.compile(r"(?:^|\|)(?:name|ne|ner|ner_tag|NamedEntity)=([^|]*)", re.IGNORECASE).search
+_ATTRIBUTE = r"(?:.*\|)?(?i:name|ne|ner|ner_tag|NamedEntity)=([^|]*)"
+_NINE_CELLS = r"[\d-]+(?:(?:\t[^\t\n]*){8}\t|(?: +\S+){8} +)"
+has_tagged_row = re.compile(f"^{_NINE_CELLS}{_ATTRIBUTE}", re.MULTILINE).search
+_match_tag = re.compile(_ATTRIBUTE).match
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.strip().split("\t" if "\t" in line.strip() else None)]
-
-
-def recognizes(source: Source) -> bool:
-    lines = [line for line in source.head_lines[:500] if line.strip() and line[0] != "#"]
-    rows = [cells for cells in map(_cells, lines) if len(cells) == _WIDTH and _match_id(cells[0])]
-    if 2 * len(rows) <= len(lines):
-        return False
-    # With a column of bare tags, it is read as any other table.
-    return any(_find_tag(cells[-1]) for cells in rows) or not any(
-        2 * sum(map(is_tag, column)) > len(rows) for column in zip(*rows, strict=True)
-    )
-
-
-def read(source: Source) -> Iterator[Located]:
-    has_tags = False
+def read(source: Source) -> Iterator[Entry]:
+    if not has_tagged_row(source.head):
+        raise source.error(1, "CoNLL-U with no entities. Put tags in the last column: NER=B-LOC")
     for block in source.blocks():
         notes = {k: v for _, line in block for k, v in read_note(line.rstrip()).items()}
-        words = list(_words([row for row in block if not row[1].startswith("#")], source))
-        has_tags = has_tags or any(word.tag for word in words)
-        if any(word.token for word in words):
-            rows = [word._replace(tag=word.tag or "O") for word in words]
-            yield tagged_sentence(rows[0].line, rows, notes, source)
-    if not has_tags:
-        raise source.error(
-            1, "CoNLL-U with no entities. Put each tag in the last column, as NER=B-LOC"
-        )
+        if words := list(_words([row for row in block if row[1][0] != "#"], source)):
+            yield tagged_sentence(words[0].line, words, notes, source)
 
 
 def _words(lines: list[Line], source: Source) -> Iterator[TaggedToken]:
-    """A contraction has a row before those of its words. It stands for them if it has the tag."""
-    contraction: TaggedToken | None = None
-    last_part = 0
+    """Leaves out empty nodes, and the row that a contraction has before those of its words."""
+    needs_tag = False
     for number, line in lines:
-        cells = _cells(line)
-        if len(cells) != _WIDTH or not (word_id := _match_id(cells[0])):
+        cells = [cell.strip() for cell in line.strip().split("\t" if "\t" in line else None)]
+        if len(cells) != 10 or not re.fullmatch(r"\d{1,9}([-.]\d{1,9})?", cells[0]):
             raise source.error(number, "a row of CoNLL-U needs a number and nine more columns")
-        found = _find_tag(cells[-1])
-        word = TaggedToken(number, cells[1], found[1] if found and found[1] != "_" else "")
-        if word_id[2] == "-":
-            contraction, last_part = (word, int(word_id[3])) if word.tag else (None, 0)
-        elif word_id[2]:
-            continue  # an empty node, which is not in the text
-        elif word.tag or int(word_id[1]) > last_part:
-            contraction, last_part = None, 0
-            yield word
-        elif contraction:
-            yield contraction
-            contraction = None
+        found = _match_tag(cells[-1])
+        tag = found[1] if found and found[1] != "_" else ""
+        if needs_tag and not tag:
+            raise source.error(number, "only the contraction above has a tag. Tag its words")
+        needs_tag = "-" in cells[0] and tag not in ("", "O")
+        if cells[0].isdigit():
+            yield TaggedToken(number, cells[1], tag or "O")

@@ -7,14 +7,10 @@ from typing import Any
 
 from tfner.corpus.limits import check_length
 from tfner.corpus.records import read_records
-from tfner.corpus.source import Located, Source
+from tfner.corpus.source import Entry, Source
 from tfner.errors import MissingExtraError, TfnerError
 
 MAX_UNPACKED_BYTES = 512 << 20  # spaCy holds all of it in memory
-
-
-def recognizes(source: Source) -> bool:
-    return source.path.suffix.lower() == ".spacy"
 
 
 def require_spacy() -> None:
@@ -22,7 +18,7 @@ def require_spacy() -> None:
         raise MissingExtraError("A .spacy file needs spaCy. Run pip install spacy")
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     require_spacy()
     return read_records(_records(source), source)
 

@@ -9,25 +9,16 @@ from tfner.corpus.counting import Mark, has_astral, misfits
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.corpus.records import read_records
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import HEAD_CHARACTERS, Located, Source
-from tfner.corpus.tables.cells import is_tagged_row
+from tfner.corpus.source import HEAD_CHARACTERS, Entry, Source
 from tfner.errors import TfnerError
 from tfner.trees.brackets import format_tree
 
-_is_opening = re.compile(r'\s*(\[\s*){0,2}(\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*[\[{])').match
 _opens_array = re.compile(r"\[\s*[\[\]{]").match
 _find_value = re.compile(r"[^\s,\ufeff]|\Z").search
 _decode = json.JSONDecoder().raw_decode
 
 
-def recognizes(source: Source) -> bool:
-    is_named = source.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-    return bool(_is_opening(source.head)) or (
-        is_named and not is_tagged_row(source.first_line[:999])
-    )
-
-
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     return read_records(_records(source), source)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Located, Source
+from tfner.corpus.source import Entry, Source
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
@@ -13,10 +13,10 @@ _LABEL = r"[^\W\d][\w-]*(?: [\w-]+){0,3}|[A-Z]+\.[A-Z]+"
 _ESCAPE = r"\\(?P<escaped>[\[\]()\\])"
 _MARKUP = re.compile(
     rf"{_ESCAPE}|\[(?P<name>(?:\\.|[^\[\]\\])*)\]\( *(?P<label>{_LABEL}) *\)"
-    r"|(?P<link>\[[^\[\]]*\]\((?=[^\s()]*[./#:][a-z0-9])[^()]*\))"
+    # A Markdown link, a citation and an editor's mark are text.
+    r"|(?P<text>\[[^\[\]]*\]\((?=[^\s()]*[./#:][a-z0-9])[^()]*\)|\[(?:[\d, .…–-]+|sic)\](?!\())"
 )
-# Brackets that are ordinary text: [1], [sic], [see the chart].
-_ASIDE = re.compile(r"\[([^\[\]]*)\](?![(（{\[]\D|[A-Z]{2})")
+_find_asides = re.compile(r"[({:|] *([\w-]+) *[)}]").finditer
 _has_markup = re.compile(r"\] ?[(（]\w|\[\w[^\[\]]*\([A-Z]+\)|\)\[[A-Z]+\]").search
 _find_tag = re.compile(r'(?:^|[\s,;|"])(?:O|[BIMESLU]-[A-Z]+)"?$|\t').search
 
@@ -27,18 +27,16 @@ def recognizes(source: Source) -> bool:
     return any(map(_has_markup, lines)) and 2 * sum(map(bool, map(_find_tag, lines))) <= len(lines)
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     marks = (mark for line in source.head_lines for mark in _MARKUP.finditer(line))
     labels = {mark["label"] for mark in marks if mark["label"]}
     has_entities = False
     for number, line in source.lines():
         if line.strip():
-            try:
+            with source.at(number):
                 sentence = _sentence(line.strip(), labels)
-            except TfnerError as error:
-                raise source.error(number, error) from None
             has_entities = has_entities or bool(sentence.spans)
-            yield Located(number, sentence)
+            yield Entry(number, sentence)
     if not (has_entities or source.options.format):
         raise source.error(1, "no entity is marked. Write each as [Lipitor](DRUG)")
 
@@ -50,7 +48,7 @@ def _sentence(line: str, labels: Collection[str]) -> Sentence:
         text += line[position : mark.start()]
         position = mark.end()
         if not mark["label"]:
-            text += mark["escaped"] or mark["link"]
+            text += mark["escaped"] or mark["text"]
             continue
         name = re.sub(_ESCAPE, r"\1", mark["name"])
         if not name.strip():
@@ -63,25 +61,10 @@ def _sentence(line: str, labels: Collection[str]) -> Sentence:
 
 def _check_for_slips(rest: str, labels: Collection[str]) -> None:
     """`rest` is a line less its sound markup. Read as text, a slip would teach the opposite."""
-    slips = [
-        *re.finditer(r"[\[\]]", _ASIDE.sub(lambda aside: " " * len(aside[0]), rest)),
-        *(aside for aside in _ASIDE.finditer(rest) if _looks_like_a_name(aside[1])),
-        *re.finditer(r"\] +\([A-Z_]+\)|[|:] *[A-Z_]{3,}\]", rest),
-        *(
-            found
-            for found in re.finditer(r"[(\[{:|] *([\w-]+) *[)\]}]", rest)
-            if found[1] in labels
-        ),
-    ]
-    if slips:
-        place = min(slip.start() for slip in slips)
+    bare_labels = (found for found in _find_asides(rest) if found[1] in labels)
+    if slip := re.search(r"[\[\]]", rest) or next(bare_labels, None):
+        near = rest[max(slip.start() - 15, 0) : slip.start() + 30]
         raise TfnerError(
-            f"a slip in the markup, near {rest[max(place - 15, 0) : place + 30]!r}. Write each "
-            r"entity as [Lipitor](DRUG), with none inside another. Write \[ \] \( \) for "
-            "brackets that are part of the text"
+            f"a slip in the markup, near {near!r}. Write each entity as [Lipitor](DRUG), with "
+            r"none inside another. Write \[ \] \( \) for brackets that are part of the text"
         )
-
-
-def _looks_like_a_name(words: str) -> bool:
-    is_one_word = len(words) > 3 and words.isalpha()
-    return is_one_word or (words.istitle() and " " in words and not words[-1].isdigit())

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tfner.corpus.counting import COUNTINGS, Mark
-from tfner.corpus.offsets import Draft, located
+from tfner.corpus.offsets import located
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Line, Located, Source
+from tfner.corpus.source import Entry, Line, Source
 
 _FIRST_FEATURE = 3  # after the token's number, offsets and text
 _match_row = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t").match
@@ -15,16 +15,12 @@ _match_row = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t").match
 _find_values = re.compile(r"((?:\\.|[^|\[\\])+)(\[\d+\])?").findall
 
 
-def recognizes(source: Source) -> bool:
-    return source.first_line.startswith("#FORMAT=WebAnno TSV 3")
-
-
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[Entry]:
     blocks = source.blocks()
     header = next(blocks, [])
     column = _FIRST_FEATURE + _feature([line for _, line in header], source)
     blocks = (block for block in chain([header], blocks) if block and block[-1][1][0] != "#")
-    return (located(_draft(block, column, source), source) for block in blocks)
+    return (located(_sentence(block, column, source), source) for block in blocks)
 
 
 def _feature(header: list[str], source: Source) -> int:
@@ -38,7 +34,7 @@ def _feature(header: list[str], source: Source) -> int:
     raise source.error(1, f"pass --columns tag=NAME, with one of: {', '.join(names) or 'none'}")
 
 
-def _draft(block: list[Line], column: int, source: Source) -> Draft:
+def _sentence(block: list[Line], column: int, source: Source) -> Entry:
     text = "\n".join(_unescaped(line[6:]) for _, line in block if line[:6] == "#Text=").lstrip()
     tokens: list[Mark] = []
     marks: dict[object, Mark] = {}
@@ -59,7 +55,7 @@ def _draft(block: list[Line], column: int, source: Source) -> Draft:
     words, spans = (COUNTINGS["utf-16"](text, [*one], ()) for one in (tokens, marks.values()))
     if any(text[word.start : word.end] != word.label for word in words):
         raise source.error(block[0][0], "the tokens' offsets do not fit the #Text above them")
-    return Draft(block[0][0], Sentence(text, [], [word[:2] for word in words]), spans)
+    return Entry(block[0][0], Sentence(text, [], [word[:2] for word in words]), spans)
 
 
 def _unescaped(text: str) -> str:

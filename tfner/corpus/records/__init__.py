@@ -3,62 +3,58 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tfner.corpus.offsets import Draft, with_spans
+from tfner.corpus.offsets import with_spans
 from tfner.corpus.records import label_studio, shapes
-from tfner.corpus.records.fields import TOKEN_KEYS, Fields, Skipped, entity_key, is_turned_down
-from tfner.corpus.source import Located, Source
+from tfner.corpus.records.fields import TOKEN_KEYS, Fields, entity_key, is_turned_down
+from tfner.corpus.source import Entry, Source
 
 
-def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Located]:
-    return with_spans(_drafts(_records(values, source), source), source)
+def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Entry]:
+    return with_spans(_read(values, source), source)
 
 
-def _records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[tuple[int, Fields]]:
-    text_keys = {"text", *TOKEN_KEYS, *source.options.roles.values()}
-    for line, value in values:
-        # Some tools put all the records in one object: {"classes": [...], "annotations": [...]}.
-        is_bare = isinstance(value, dict) and text_keys.isdisjoint(map(str.lower, value))
-        lists = [v for v in value.values() if _holds_records(v, text_keys)] if is_bare else []
-        for record in filter(None, lists[0]) if len(lists) == 1 else [value]:
-            match record:
-                case [str(text), dict(annotations)]:  # spaCy's training pairs
-                    keys = {key.lower(): field for key, field in annotations.items()}
-                    yield line, {"entities": None, **keys, "text": text}
-                case [str(text), list(entities)]:
-                    yield line, {"text": text, "entities": entities}
-                case dict():
-                    yield line, {key.lower(): field for key, field in record.items()}
-                case _:
-                    raise source.error(line, 'a record is an object, or [text, {"entities": []}]')
-
-
-def _holds_records(field: Any, text_keys: set[str]) -> bool:
-    match field:
-        case [[str(), {"entities": _}], *_]:
-            return True
-        case [dict(first), *_]:
-            has_list = any(isinstance(value, list | dict) for value in first.values())
-            return has_list and "start" not in first and not text_keys.isdisjoint(first)
-    return False
-
-
-def _drafts(records: Iterable[tuple[int, Fields]], source: Source) -> Iterator[Draft]:
+def _read(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Entry]:
     roles = dict(source.options.roles)
-    line, is_annotated = 0, False
-    for line, fields in records:
-        try:
-            with source.at(line):
-                if is_turned_down(fields):
-                    raise Skipped("skipped an example whose answer is not accept")
-                if label_studio.recognizes(fields):
-                    is_annotated = True
-                    yield label_studio.read(fields, line, roles)
-                else:
-                    key = entity_key(fields, roles)
-                    is_annotated = is_annotated or key in fields or "answer" in fields
-                    yield shapes.read(fields, key, line, source)
-        except Skipped as reason:
-            source.notice(line, str(reason))
-            is_annotated = True
-    if line and not is_annotated:
+    lacks_key = True
+    records = ((line, record) for line, value in values for record in _unwrapped(value, roles))
+    line = 0
+    for line, record in records:
+        fields, key = _fields(record, line, source), None
+        with source.at(line):
+            if is_turned_down(fields):
+                source.notice(line, "skipped an example whose answer is not accept")
+            elif label_studio.recognizes(fields):
+                yield from label_studio.read(fields, line, roles, source)
+            else:
+                key = entity_key(fields, roles)
+                yield shapes.read(fields, key, line, source)
+        lacks_key = lacks_key and key is not None and fields.keys().isdisjoint((key, "answer"))
+    if line and lacks_key:
         raise source.error(1, "no record has a key for entities. Name it with --columns spans=KEY")
+
+
+def _unwrapped(value: Any, roles: dict[str, str]) -> Iterable[Any]:
+    """Some tools put all the records in one object: {"classes": [...], "annotations": [...]}."""
+    own_keys = {"text", *TOKEN_KEYS, *roles.values()}
+
+    def holds_records(field: Any) -> bool:
+        match field:
+            case [[str(), {"entities": _}], *_]:
+                return True
+            case [dict(first), *_]:
+                has_list = any(isinstance(one, list | dict) for one in first.values())
+                return has_list and "start" not in first and not own_keys.isdisjoint(first)
+        return False
+
+    is_bare = isinstance(value, dict) and own_keys.isdisjoint(map(str.lower, value))
+    lists = list(filter(holds_records, value.values())) if is_bare else []
+    return filter(None, lists[0]) if len(lists) == 1 else [value]
+
+
+def _fields(record: Any, line: int, source: Source) -> Fields:
+    match record:
+        case [str(text), dict(annotations)]:  # spaCy's training pairs
+            record = {"entities": None, **annotations, "text": text}
+    if not isinstance(record, dict):
+        raise source.error(line, 'a record is an object, or [text, {"entities": []}]')
+    return {key.lower(): field for key, field in record.items()}

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from tfner.corpus.counting import Mark
 from tfner.corpus.schemes import is_tag
 from tfner.errors import TfnerError
@@ -20,10 +22,6 @@ _QUOTE_KEYS = ("text", "word", "mention")
 _OTHER_KEYS = {*TOKEN_KEYS, "chunk_tags", "predictions", "drafts", "relations"}
 
 
-class Skipped(Exception):
-    """The record is no part of the corpus, for the reason given."""
-
-
 def is_list_of(value: Any, kinds: type | tuple[type, ...]) -> bool:
     return isinstance(value, list) and all(isinstance(item, kinds) for item in value)
 
@@ -33,11 +31,12 @@ def is_turned_down(item: Any) -> bool:
     return isinstance(item, dict) and item.get("answer") in ("reject", "ignore")
 
 
-def whole(value: Any) -> Any:
-    """pandas writes whole numbers as floats, and a file made from a CSV may quote them."""
-    if isinstance(value, str):
-        return int(value) if value.isdecimal() and len(value) < 10 else value
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def shaped(value: Any, shape: Any, name: str) -> Any:
+    """Whole numbers may be floats, as pandas writes them, or quoted, as they come from a CSV."""
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise TfnerError(f"{name} cannot be {value!s:.80}: {error}") from None
 
 
 def read_mark(item: Any) -> Mark:
@@ -45,14 +44,12 @@ def read_mark(item: Any) -> Mark:
     if isinstance(item, dict):
         keys = {key.lower().removesuffix("_offset"): value for key, value in item.items()}
         label = next((keys[key] for key in _LABEL_KEYS if key in keys), None)
-        item = [keys.get("start"), keys.get("end"), label]
+        # Label Studio has a list of labels.
+        item = [keys.get("start"), keys.get("end"), *(label if type(label) is list else [label])]
     quoted = next((keys[key] for key in _QUOTE_KEYS if isinstance(keys.get(key), str)), None)
     score = keys["score"] if isinstance(keys.get("score"), int | float) else None
-    match item:
-        case [start, end, str(label)] if label.strip():
-            if type(whole(start)) is type(whole(end)) is int:
-                return Mark(whole(start), whole(end), label, quoted, score)
-    raise TfnerError(f"a span needs whole numbers for start and end, and a label: {item!s:.80}")
+    start, end, label = shaped(item, tuple[int, int, str], "a span's start, end and label")
+    return Mark(start, end, label, quoted, score)
 
 
 def get_id(fields: Fields) -> str | int | None:
@@ -71,13 +68,11 @@ def entity_key(fields: Fields, roles: Mapping[str, str]) -> str:
         return chosen
     listed = [key for key in SPAN_KEYS if is_list_of(fields.get(key), (dict, list))]
     if filled := [key for key in listed if fields[key]]:
-        for other in listed:
-            is_rival = other != filled[0] and (not fields[other] or _has_entities(fields[other]))
-            if is_rival and _places(fields[other]) != _places(fields[filled[0]]):
-                raise TfnerError(
-                    f'"{filled[0]}" and "{other}" hold different entities. '
-                    f"Choose one, as in --columns spans={other}"
-                )
+        if rivals := [key for key in listed if fields[key] != fields[filled[0]]]:
+            raise TfnerError(
+                f'"{filled[0]}" and "{rivals[0]}" differ. '
+                f"Choose one, as in --columns spans={rivals[0]}"
+            )
         return filled[0]
     # Beside a bare text, "tags" may be its topics, and "label" its class.
     keys = [key for key in TAG_KEYS if fields.get(key)]
@@ -104,10 +99,6 @@ def _key_of_corrections(fields: Fields) -> str:
     if "id" in fields and isinstance(fields.get("comments"), list):
         return key if is_list_of(fields.get(key), (dict, list)) else ""
     return "spans" if "_input_hash" in fields and "answer" in fields else ""
-
-
-def _places(items: list[Any]) -> set[tuple[int, int, str]]:
-    return {read_mark(item)[:3] for item in items}
 
 
 def _are_tags(value: Any) -> bool:

@@ -1,14 +1,15 @@
 """Label Studio's exports: JSON, with a task a record, and JSON-MIN, with an annotation a record."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tfner.corpus.counting import Mark, misfits
-from tfner.corpus.offsets import Draft
-from tfner.corpus.records.fields import ID_KEY, Fields, Skipped, get_id, is_list_of, read_mark
+from tfner.corpus.records.fields import ID_KEY, Fields, get_id, read_mark, shaped
 from tfner.corpus.sentence import Sentence
+from tfner.corpus.source import Entry, Source
 from tfner.errors import TfnerError
 
-_UNFINISHED = "skipped a task that was cancelled or never annotated"
+_NO_ID = (None, "")
 _BOOKKEEPING = {ID_KEY, "id", "annotator", "annotation_id", "created_at", "updated_at"}
 
 
@@ -17,26 +18,21 @@ def recognizes(fields: Fields) -> bool:
     return _is_task(fields) or is_annotation or (bool(_regions(fields)) and "spans" not in fields)
 
 
-def read(fields: Fields, line: int, roles: dict[str, str]) -> Draft:
+def read(fields: Fields, line: int, roles: dict[str, str], source: Source) -> Iterator[Entry]:
     """The first record that shows which key holds the text adds it to `roles`."""
     if _is_task(fields):
         data, marks = {k.lower(): v for k, v in fields["data"].items()}, _agreed_marks(fields)
-    elif fields.get("was_cancelled") or fields.get("annotation_id", 0) in (None, ""):
-        raise Skipped(_UNFINISHED)
     else:
-        key = roles.get("spans")
-        data, marks = fields, _marks(_regions({key: fields.get(key)} if key else fields))
+        is_done = not fields.get("was_cancelled") and fields.get("annotation_id", 0) not in _NO_ID
+        regions = _regions({key: fields.get(key)} if (key := roles.get("spans")) else fields)
+        data, marks = fields, list(map(_mark, regions)) if is_done else None
+    if marks is None:
+        source.notice(line, "skipped a task that was cancelled or never annotated")
+        return
     roles["text"] = roles.get("text") or _text_key(data, marks)
     if not isinstance(text := data.get(roles["text"]), str):
         raise TfnerError(f'no text in "{roles["text"]}". Name its key with --columns text=KEY')
-    # Label Studio writes a line break inside a region's text as \n.
-    marks = [
-        mark._replace(quoted=mark.quoted.replace("\\n", "\n"))
-        if mark.quoted and "\\n" in mark.quoted and mark.quoted not in text
-        else mark
-        for mark in marks
-    ]
-    return Draft(line, Sentence(text, [], id=get_id(data)), marks, usual="", verdict="whole")
+    yield Entry(line, Sentence(text, [], id=get_id(data)), marks, usual="")
 
 
 def _text_key(data: Fields, marks: list[Mark]) -> str:
@@ -62,22 +58,16 @@ def _regions(fields: Fields) -> list[Fields]:
     ]
 
 
-def _marks(regions: list[Fields]) -> list[Mark]:
-    marks = []
-    for region in regions:
-        labels = region.get("labels")
-        for label in labels if isinstance(labels, list) and labels else [labels]:
-            marks.append(read_mark({**region, "label": label}))
-    return marks
+def _mark(region: Fields) -> Mark:
+    """A line break in a region's text is written as \\n, so that text cannot check the offsets."""
+    mark = read_mark(region)
+    return mark._replace(quoted=None) if "\\n" in (mark.quoted or "") else mark
 
 
-def _agreed_marks(task: Fields) -> list[Mark]:
+def _agreed_marks(task: Fields) -> list[Mark] | None:
     annotations = task.get("annotations", task.get("completions")) or []
-    if not is_list_of(annotations, dict):
-        raise TfnerError('a Label Studio task needs a list of "annotations"')
+    annotations = shaped(annotations, list[Fields], '"annotations"')
     done = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
-    if not done:
-        raise Skipped(_UNFINISHED)
     chosen = [one for one in done if one.get("ground_truth")] or done
     versions = [_result_marks(one.get("result")) for one in chosen]
     if len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
@@ -85,24 +75,15 @@ def _agreed_marks(task: Fields) -> list[Mark]:
             f"task {task.get('id', '')} has {len(versions)} annotations that disagree. "
             "Mark one as the ground truth, or delete the others"
         )
-    return versions[0]
+    return versions[0] if versions else None
 
 
 def _result_marks(results: Any) -> list[Mark]:
-    if not is_list_of(results, dict):
-        raise TfnerError('a Label Studio annotation needs a list in "result"')
-    # Choices, relations and notes are results too.
-    regions = [result["value"] for result in results if isinstance(result.get("value"), dict)]
-    marks = _marks([region for region in regions if "labels" in region])
-    places = [mark[:2] for mark in marks]
-    for region in regions:
-        if (
-            "start" in region
-            and "labels" not in region
-            and (region["start"], region.get("end")) not in places
-        ):
-            raise TfnerError(
-                f'a region has no "labels", only {", ".join(list(region)[:12])}. '
-                "Mark entities with the Labels tag, on a Text tag"
-            )
+    results = shaped(results, list[Fields], '"result"')
+    # Choices, relations and notes are results too. A note on a region repeats its place.
+    values = [result["value"] for result in results if isinstance(result.get("value"), dict)]
+    marks = [_mark(value) for value in values if "labels" in value]
+    for value in values:
+        if "labels" not in value and value.get("start") not in (None, *(m.start for m in marks)):
+            raise TfnerError(f"a region has only {', '.join(value)}. Mark it with the Labels tag")
     return marks

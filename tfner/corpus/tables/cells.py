@@ -1,7 +1,5 @@
-"""Cuts the lines of a table into cells, and reads the cells that hold a list."""
+"""Cuts the lines of a table into cells."""
 
-import ast
-import csv
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,8 +10,6 @@ from tfner.inputs.tables import find_separator, split_line
 
 _match_note = re.compile(r"#\s([\w.:-]+(?: [\w.-]+)?)\s?=\s?(.*)").fullmatch
 _is_quoted = re.compile(r'"(?:[^"]|"")+"').fullmatch
-_find_strings = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""").findall
-_is_number_list = re.compile(r"\[\s*-?[0-9]{1,9}(?:[\s,]+-?[0-9]{1,9})*\]").fullmatch
 
 
 class Row(NamedTuple):
@@ -25,11 +21,6 @@ class Row(NamedTuple):
 def is_plain_row(line: str) -> bool:
     """Whether the line is a token, a tab and a tag, which no other format's first line is."""
     return line.count("\t") == 1 and is_tag(line.partition("\t")[2])
-
-
-def is_tagged_row(line: str) -> bool:
-    cells = re.split(r"[\s,;|]+", line)[1:]
-    return any(is_tag(cell) and not set(cell) & set(')"') for cell in cells)
 
 
 def read_note(line: str) -> dict[str, str]:
@@ -51,16 +42,7 @@ def read_rows(source: Source, fits: Callable[[list[str]], bool]) -> Iterator[Row
     if not any(source.head_lines[1::2]) and re.search(r"\n{4}\S|\bI-", source.head):
         lines = ((number, text) for number, text in lines if text or number % 2)
     for number, text in lines:
-        if separator != "\t" and text.count('"') % 2 and re.search(f'[{separator}]"|^"', text):
-            for _, more in lines if text[0] != "#" else ():  # NumPy wraps a long list
-                text += f"\n{more}"
-                source.check_size(number, len(text))
-                if more.count('"') % 2:
-                    break
-        try:
-            cells = split_cells(text, separator)
-        except csv.Error:
-            raise source.error(number, 'a stray quote. Within a quoted cell, write ""') from None
+        cells = split_cells(text, separator)
         is_break = (cells and cells[0].upper() == "-DOCSTART-") or text[:-1] == "sep="
         yield Row(number, text, [] if is_break else cells)
 
@@ -91,29 +73,16 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
-def listed_strings(cell: str) -> list[str]:
-    """The items of a list of strings, as pandas and NumPy print one."""
-    if not (cell.startswith(("['", '["')) and cell.endswith("]")):
-        return []
-    try:
-        return [ast.literal_eval(item) for item in _find_strings(cell)]
-    except (SyntaxError, ValueError):
-        return []
-
-
 def listed_tags(cell: str) -> list[str]:
-    if _is_number_list(cell):
-        return re.findall("-?[0-9]+", cell)
-    return listed_strings(cell) or cell.replace(",", " ").split()
+    return cell.replace(",", " ").split()
 
 
 def is_list(cell: str) -> bool:
-    """Whether the cell holds the tags of a whole sentence, by name or by number."""
-    tags = listed_tags(cell) if not cell.isalnum() else []
+    """Whether the cell holds the tags of a whole sentence."""
+    tags = listed_tags(cell)
     are_bare = "O" in tags and all(tag.isalpha() and tag.isupper() for tag in tags)
-    are_tags = are_bare or all(map(is_tag, tags)) or bool(_is_number_list(cell))
-    return are_tags and tags not in ([], [cell])
+    return len(tags) > 1 and (are_bare or all(map(is_tag, tags)))
 
 
 def holds_tags(cell: str) -> bool:
-    return is_tag(cell) or (is_list(cell) and not _is_number_list(cell))
+    return is_tag(cell) or is_list(cell)

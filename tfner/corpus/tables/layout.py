@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from tfner.corpus.schemes import OUTSIDE, is_tag
 from tfner.corpus.tables.cells import Row, holds_tags, is_list, listed_tags
 from tfner.errors import TfnerError
+
+LONG_SENTENCE = 250
 
 _HEADERS = {
     "token": "(token|word|char|character)s?|form|text|mot|wort|woord|palabra|palavra|parola|слово"
@@ -20,25 +22,20 @@ _HEADERS = {
 _is_layer = re.compile(r"tag|label|ner|pos(?!t)|lang|entity|chunk|head").search
 _is_id = re.compile(r"[A-Za-z_]{0,10}[0-9]{1,9}([-._:][a-z]?[0-9]{1,9}){0,4}").fullmatch
 _is_chunk = re.compile(r".-(NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP)").fullmatch
-_MOST_TITLE_ROWS = 5
 _MOST_COLUMNS = 100  # that are looked at
 _ADVICE = "Name the columns by their numbers or headers, as in --columns token=1,tag=3"
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     token: int
     tag: int
     width: int
-    header: Row  # on line 0 if there is none
+    header: list[str]  # in lower case
     has_lists: bool  # each row is a whole sentence
     groups: list[int]  # a sentence starts where one of these columns changes
     counters: list[int]  # or where one of these starts to count again
-    breaks_at_empty_rows: bool
-
-    def is_header(self, row: Row) -> bool:
-        """Files that were joined repeat it, each with its byte order mark."""
-        return bool(row.cells) and row.text.lstrip("\ufeff").lower() == self.header.text.lower()
+    ignores_empty_rows: bool
+    marks_sentences: bool
 
 
 class _Column:
@@ -53,19 +50,16 @@ class _Column:
         self.changes = sum(below not in (above, "") for above, below in steps)
         self.repeats = bool(steps) and 2 * self.changes <= len(steps)
         self.holds_ids = all(map(_is_id, self.cells))
+        runs = [cell for cell, _ in groupby(filter(None, self.cells))]
+        self.never_comes_back = len(runs) == len(set(runs))
         tags = {cell: count for cell, count in Counter(self.cells).items() if holds_tags(cell)}
         self.tags = sum(tags.values())
-        self.has_entities = any(map(_holds_entities, tags))
-
-    def never_comes_back(self) -> bool:
-        runs = [cell for cell, _ in groupby(filter(None, self.cells))]
-        return len(runs) == len(set(runs))
+        self.has_entities = any(_is_entity_tag(tag) for cell in tags for tag in listed_tags(cell))
 
 
-def _holds_entities(cell: str) -> bool:
+def _is_entity_tag(tag: str) -> bool:
     """CoNLL-2003's chunks have the same form."""
-    tags = listed_tags(cell) if is_list(cell) else [cell]
-    return any(is_tag(tag) and tag not in OUTSIDE and not _is_chunk(tag) for tag in tags)
+    return is_tag(tag) and tag not in OUTSIDE and not _is_chunk(tag)
 
 
 def is_named(name: str, role: str, roles: Mapping[str, str]) -> bool:
@@ -74,14 +68,19 @@ def is_named(name: str, role: str, roles: Mapping[str, str]) -> bool:
     return is_given or bool(re.fullmatch(_HEADERS[role], name))
 
 
-def find_layout(rows: Sequence[Row], roles: Mapping[str, str]) -> Layout:
+def as_header(row: Row) -> list[str]:
+    """Files that were joined repeat the header, each with its byte order mark."""
+    return [cell.lstrip("\ufeff").lower() for cell in row.cells]
+
+
+def find_layout(rows: Sequence[Row], roles: Mapping[str, str], *, has_text: bool) -> Layout:
     """Judges by a table's first rows, less its comments. `roles` are the user's own choices."""
     header = _find_header([row for row in rows if row.cells], roles)
-    rows = [row for row in rows if row.line > header.line and row.cells != (header.cells or None)]
+    rows = [row for row in rows if not header or as_header(row) != header]
     widths = Counter(len(row.cells) for row in rows if row.cells)
-    width = len(header.cells) or max(widths, key=lambda n: (n > 1, widths[n], -n))
-    names = [name.lower() for name in header.cells] or [""] * width
-    columns = [_Column(rows, place, name) for place, name in enumerate(names[:_MOST_COLUMNS])]
+    width = len(header) or max(widths, key=lambda n: (n > 1, widths[n], -n))
+    names = (header or [""] * width)[:_MOST_COLUMNS]
+    columns = [_Column(rows, place, name) for place, name in enumerate(names)]
     named = {role: _named(columns, role, roles) for role in _HEADERS}
 
     tag = _choose_tags(columns, named["tag"], is_given="tag" in roles)
@@ -94,29 +93,37 @@ def find_layout(rows: Sequence[Row], roles: Mapping[str, str]) -> Layout:
 
     sentences = [column for column in named["sentence"] if column not in (token, tag)][:1]
     unread = [] if "sentence" in roles else [column for column in others if column is not token]
-    marks = [column for column in unread if not _is_layer(column.name)]
+    unread = [column for column in unread if not _is_layer(column.name)]
     gaps = sum(is_filled for is_filled, _ in groupby(bool(row.cells) for row in rows)) - 1
-    groups = sentences + [c for c in marks if _is_group(c, token, has_gaps=gaps > 0)]
-    counters = [c for c in marks if c.place < token.place and c.holds_ids and c not in groups]
-    # Empty rows may part sentences whose ids are all 1, or are those of their documents.
-    by_ids = any(len(set(column.cells) - {""}) > 1 for column in sentences)
-    by_ids = by_ids or any(column.changes >= max(gaps, 1) for column in groups)
-    places = [c.place for c in groups], [c.place for c in counters if not sentences]
-    return Layout(token.place, tag.place, width, header, has_lists, *places, not by_ids)
+    groups = sentences + [c for c in unread if _is_group(c, token, has_gaps=gaps > 0)]
+    numbers = [c for c in unread if c.place < token.place and c.holds_ids and c not in groups]
+    # Empty rows still part sentences whose ids are all 1, or are those of their documents.
+    has_sentence_ids = any(len(set(column.cells) - {""}) > 1 for column in sentences)
+    ids_outnumber_gaps = any(column.changes >= max(gaps, 1) for column in groups)
+    # A file that is a single run of rows holds one sentence only if something in it says so.
+    is_one_sentence = not header and not rows[-1].cells and len(rows) <= LONG_SENTENCE + 1
+    has_counter = any(
+        len(set(column.cells)) < len(column.cells) or not header for column in numbers
+    )
+    has_ids = has_sentence_ids or ids_outnumber_gaps
+    return Layout(
+        *(token.place, tag.place, width, header, has_lists),
+        groups=[column.place for column in groups],
+        counters=[] if sentences else [column.place for column in numbers],
+        ignores_empty_rows=has_ids,
+        marks_sentences=gaps > 0 or has_ids or has_counter or has_text or is_one_sentence,
+    )
 
 
-def _find_header(filled: list[Row], roles: Mapping[str, str]) -> Row:
-    """It stands above the first tag, perhaps under a title."""
-    above = list(takewhile(lambda row: not any(map(holds_tags, row.cells)), filled))
-    labels = {cell[2:] for row in filled for cell in row.cells if cell[2:] and is_tag(cell)}
-    for wanted in (all, any):
-        for row in above[: _MOST_TITLE_ROWS + 1]:
-            found = (any(is_named(c, role, roles) for c in row.cells) for role in ("token", "tag"))
-            # "word LOC" is no header, but a row whose tag lacks its prefix.
-            if wanted(found) and len(row.cells) > 1 and labels.isdisjoint(row.cells):
-                return row
-        above = above[:1] if labels or len(above) == 1 else []
-    return above[0] if above and labels and roles else Row(0, "", [])
+def _find_header(rows: list[Row], roles: Mapping[str, str]) -> list[str]:
+    """The first row, if it has no tag and it names the columns."""
+    cells = rows[0].cells
+    labels = {cell[2:] for row in rows for cell in row.cells if cell[2:] and is_tag(cell)}
+    # "word LOC" is no header, but a row whose tag lacks its prefix.
+    if any(map(holds_tags, cells)) or not labels.isdisjoint(cells):
+        return []
+    named = [any(is_named(cell, role, roles) for cell in cells) for role in ("token", "tag")]
+    return as_header(rows[0]) if all(named) or (labels and (any(named) or roles)) else []
 
 
 def _named(columns: list[_Column], role: str, roles: Mapping[str, str]) -> list[_Column]:
@@ -163,5 +170,5 @@ def _choose_tokens(others: list[_Column], tag: _Column, *, has_lists: bool) -> _
 def _is_group(column: _Column, token: _Column, *, has_gaps: bool) -> bool:
     """Whether a column numbers or names the documents or the sentences."""
     if column.place < token.place or re.match(r"doc|file|article|para|tweet|text$", column.name):
-        return column.repeats and (column.holds_ids or column.never_comes_back())
-    return column.repeats and column.holds_ids and column.never_comes_back() and not has_gaps
+        return column.repeats and (column.holds_ids or column.never_comes_back)
+    return column.repeats and column.holds_ids and column.never_comes_back and not has_gaps

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, tags_to_spans
-from tfner.corpus.sentence import Sentence
+from tfner.corpus.sentence import Sentence, is_chinese
 from tfner.corpus.source import Entry, Source
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
@@ -22,7 +22,10 @@ class TaggedToken(NamedTuple):
 
 
 def paired(line: int, words: Sequence[str] | str, tags: Sequence[str]) -> list[TaggedToken]:
-    words = words.split() if isinstance(words, str) else words
+    """A text is split at white space, or into characters if it is Chinese with a tag for each."""
+    if isinstance(words, str):
+        characters = "".join(words.split())
+        words = characters if is_chinese(words) and len(characters) == len(tags) else words.split()
     if len(words) != len(tags):
         raise TfnerError(f"{len(words)} tokens but {len(tags)} tags. Give each token one")
     return [TaggedToken(line, word, tag) for word, tag in zip(words, tags, strict=True)]

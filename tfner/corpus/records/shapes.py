@@ -25,7 +25,7 @@ from tfner.trees.brackets import read_trees, tree_words
 def read(fields: Fields, key: str, line: int, source: Source) -> Entry:
     """`key` is the one that holds the entities."""
     roles, offsets = source.options.roles, source.options.offsets
-    text = fields.get(roles.get("text", "text"), fields.get("data"))
+    text: Any = fields.get(roles.get("text", "text"), fields.get("data"))
     tokens, entities = get_tokens(fields, roles), fields.get(key) or []
     has_text, has_words = isinstance(text, str), is_list_of(tokens, str)
     if not (has_text or has_words):

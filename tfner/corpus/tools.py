@@ -118,7 +118,8 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
         words, spaces = _spacy_words(sentence)
         document = Doc(vocab, words, spaces)
         if sentence.spans is not None:  # or else spaCy takes the entities to be unknown
-            document.set_ents([document.char_span(*span) for span in sentence.spans])
+            entities: list[Any] = [document.char_span(*span) for span in sentence.spans]
+            document.set_ents(entities)
         scores = [sentence.score(span).get("score") for span in sentence.spans or ()]
         document.user_data = {"id": sentence.id, "scores": scores if sentence.scores else None}
         documents.add(document)

@@ -65,6 +65,7 @@ PRESETS = {
         Preset("twinet-english-minilm", "en", _OPEN),
         Preset("twinet-multilingual", "mul", _OPEN, package="tfner_multilingual"),
         Preset("twinet-ontonotes", "en", _NON_COMMERCIAL),
+        Preset("twinet-personal-data", "en", _OPEN, Use.REDACTION),
         Preset("glove-english", "en", "CC0", Use.WORD_VECTORS),
     )
 }

@@ -1,0 +1,1 @@
+"""Finds personal data, replaces it with placeholders, and puts it back."""

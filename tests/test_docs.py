@@ -16,6 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "docs/documents.md",
         "docs/text.md",
         "docs/files.md",
+        "docs/redaction.md",
         "docs/layers.md",
         "docs/keras.md",
     ],

@@ -1,4 +1,4 @@
-"""Grouping and redaction, on entities that are marked in the text as {LABEL words}."""
+"""Grouping, on entities that are marked in the text as {LABEL words}."""
 
 import re
 
@@ -126,49 +126,6 @@ def test_a_place_is_not_a_person():
         "Amy Jordan",
         "Jordan",
     ]
-
-
-def test_each_person_keeps_one_placeholder():
-    document = marked("{PERSON Ana Silva} met {PERSON Bo Li} in {GPE Lima}. {PERSON Silva} left.")
-    assert document.redact() == "[PERSON 1] met [PERSON 2] in Lima. [PERSON 1] left."
-    hidden = "[PERSON 1] met [PERSON 2] in [GPE 1]. [PERSON 1] left."
-    assert document.redact(["GPE"]) == document.redact("gpe") == hidden
-
-
-def test_a_name_is_hidden_where_the_model_missed_it():
-    document = marked("{PERSON Ana Baker}, a baker: {ORG Baker}'s page is x.org/ana-baker. BAKER")
-    assert document.redact() == (
-        "[PERSON 1], a baker: [PERSON 1]'s page is x.org/[PERSON 1]. [PERSON 1]"
-    )
-    assert marked("{PER 王小明}来了。请找王小明吧").redact() == "[PER 1]来了。请找[PER 1]吧"
-
-
-@pytest.mark.parametrize(
-    "number",
-    ["+44 20 7946 0958", "(202) 555-0143", "202.555.0143", "555-0143", "+1 (202) 555-0143 x12"]
-    + [
-        "01 99 00 12 34",
-        "13800138000",
-        "030/1234567",
-        "+44 (0)20 7946 0958",
-        "０１０－１２３４５６７８",
-    ],
-)
-def test_phone_numbers(number):
-    assert marked(f"Call {number}, or ({number}).").redact() == "Call [PHONE 1], or ([PHONE 1])."
-    assert marked(f"电话{number}。").redact() == "电话[PHONE 1]。"
-
-
-def test_other_numbers_stay():
-    text = "On 2024-03-15 10:30 or 15.03.2024, in 1990-1995, $12000000, 1,200,000 and 3.14159265."
-    assert marked(text).redact() == text
-
-
-def test_e_mail_addresses_go_whole():
-    document = marked(
-        "<{PERSON ana}.o'neill+x@mail.example.org>, bo@example.org. 写信BO@example.org吧"
-    )
-    assert document.redact() == "<[EMAIL 1]>, [EMAIL 2]. 写信[EMAIL 2]吧"
 
 
 def test_a_name_that_is_wrapped_in_a_quoted_reply():

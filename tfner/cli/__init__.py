@@ -8,12 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from tfner import __version__
-from tfner.cli import convert, evaluate, export, listing, publish, tag, train
+from tfner.cli import convert, evaluate, export, listing, publish, redact, restore, tag, train
 from tfner.errors import TfnerError
 from tfner.text.characters import printable
 
 _COMMANDS = {
     "tag": tag,
+    "redact": redact,
+    "restore": restore,
     "evaluate": evaluate,
     "train": train,
     "convert": convert,

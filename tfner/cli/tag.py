@@ -18,7 +18,6 @@ from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
 from tfner.storage.zoo import TREE_MODEL
 from tfner.tagging.loading import load
-from tfner.tagging.redaction import EMAIL, PHONE
 from tfner.tagging.tagger import Tagger
 
 
@@ -152,7 +151,11 @@ class _Progress(tqdm):
 
 
 def _labels(options: argparse.Namespace, tagger: Tagger) -> frozenset[str]:
-    known = [*tagger.labels, *((EMAIL, PHONE) if options.format == "redacted" else ())]
+    known = list(tagger.labels)
+    if options.format == "redacted":
+        from tfner.redaction.findings import LABELS
+
+        known += (label for label in LABELS if label not in tagger.labels)
     chosen: set[str] = set()
     for wanted in filter(None, map(str.strip, ",".join(options.labels).split(","))):
         alike = [label for label in known if label.upper() == wanted.upper()]

@@ -154,8 +154,7 @@ class RedactedWriter(Writer):
             _print_row("id", "text")
 
     def select(self, document: Document) -> Document:
-        sure = (entity for entity in document.entities if entity.score >= self.job.min_score)
-        return replace(document, entities=tuple(sure))
+        return document  # no score makes it hide less
 
     def write(self, document: Document, origin: Text) -> None:
         text = document.redact(self.job.labels_for(document))

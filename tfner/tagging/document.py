@@ -46,13 +46,10 @@ class Document:
         return {name: tuple(group) for name, group in groups.items()}
 
     def redact(self, labels: str | Iterable[str] = ()) -> str:
-        """The text with placeholders for people, e-mail addresses, phone numbers and `labels`.
+        """The text with placeholders for its personal data, and for the entities with `labels`."""
+        from tfner.redaction.redactor import redact_document  # only those who redact wait for it
 
-        A name that the model never finds stays in the text, so this is no guarantee.
-        """
-        from tfner.tagging.redaction import redact  # its patterns would slow a cold start
-
-        return redact(self.text, self.entities, [labels] if isinstance(labels, str) else [*labels])
+        return redact_document(self, labels)
 
     def to_html(self) -> str:
         """A whole page. It has the trees too, if the document came from `Tagger.explain`."""

@@ -1,0 +1,182 @@
+"""Finds what is to be hidden in texts. It knows nothing of placeholders."""
+
+import base64
+import binascii
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from tfner.errors import TfnerError
+from tfner.labels import Meaning
+from tfner.redaction.echoes import Echoes, find_echoes
+from tfner.redaction.escapes import Unescaped, without_escapes, without_json_escapes
+from tfner.redaction.findings import ENCODED, LABELS, PERSON, Cover, merged
+from tfner.redaction.keeping import Keeper
+from tfner.redaction.name_edges import one_to_a_name
+from tfner.redaction.network import Verdict, load_network
+from tfner.redaction.recognisers import other_scripts
+from tfner.redaction.syntax import Syntax, syntax_of
+from tfner.redaction.verdicts import weigh
+from tfner.tagging.detection import ENGLISH
+from tfner.tagging.document import Document
+from tfner.tagging.loading import load
+from tfner.tagging.rules import RuleMatcher
+from tfner.tagging.tagger import Tagger
+from tfner.text.spans import Entity, Span
+
+# A line of Base64, with those that go on from it.
+_find_base64 = re.compile(
+    r"(?<![\w+/])[A-Za-z0-9+/]{11,}+(?:(?<=[A-Za-z0-9+/]{60})\r?\n[A-Za-z0-9+/]++(?=[=\r\n]|\Z))*+={0,2}"
+).finditer
+
+
+class Passage(NamedTuple):
+    text: str
+    heading: str = ""  # of its column; it is read as a form's label is
+    keys: Collection[str] = ()  # of JSON; if there are any, only the values under them change
+    tagged: Document | None = None  # its people are hidden too, and so are those of `labels`
+
+
+class View(NamedTuple):
+    """A passage as the networks read it: after its heading, and with its escapes undone."""
+
+    lead: int
+    steps: Sequence[Unescaped]
+
+    @classmethod
+    def of(cls, passage: Passage, syntax: Syntax) -> "View":
+        lead = f"{passage.heading}: " if passage.heading and not syntax.is_json else ""
+        steps = [without_json_escapes(passage.text)] if syntax.is_json else []
+        return cls(
+            len(lead), [*steps, without_escapes(steps[0].text if steps else lead + passage.text)]
+        )
+
+    @property
+    def text(self) -> str:
+        return self.steps[-1].text
+
+    def to_source(self, span: Span) -> Span:
+        for step in reversed(self.steps):
+            span = step.to_source(span)
+        return Span(max(span.start - self.lead, 0), span.end - self.lead, span.label)
+
+    def from_source(self, span: Span) -> Span:
+        span = Span(span.start + self.lead, span.end + self.lead, span.label)
+        for text, places, sources in self.steps:
+            span = Unescaped(text, sources, places).to_source(span)
+        return span
+
+
+class Reading(NamedTuple):
+    view: View
+    syntax: Syntax
+    verdicts: list[Verdict]
+    found: list[Span]  # in the view; they may overlap
+
+
+@cache
+def name_tagger() -> Tagger:
+    """It is not the user's, so that no model, rule or setting of theirs can hide less."""
+    return load(context="sentence")
+
+
+def checked_labels(labels: Collection[str], known: Collection[str]) -> frozenset[str]:
+    """In capitals."""
+    choices = list(dict.fromkeys((*known, *LABELS)))
+    for label in labels:
+        if not isinstance(label, str) or label.upper() not in map(str.upper, choices):
+            raise TfnerError(f"There is no label {label}. Choose from {', '.join(choices)}")
+    return frozenset(map(str.upper, labels))
+
+
+class Detector:
+    def __init__(
+        self,
+        labels: Collection[str] = (),
+        keep: Sequence[str] = (),
+        rules: RuleMatcher | None = None,
+    ) -> None:
+        """It also finds a tagger's `labels`, given in capitals, and all that `rules` match."""
+        self._labels, self._keeper, self._rules = labels, Keeper(keep), rules
+
+    def read(self, passages: Sequence[Passage]) -> list[Reading]:
+        """The slow part, which depends on nothing but each passage."""
+        syntaxes = [syntax_of(passage.text, passage.keys) for passage in passages]
+        views = list(map(View.of, passages, syntaxes))
+        texts = [view.text for view in views]
+        verdicts, documents = load_network()(texts), list(name_tagger().pipe(map(_masked, texts)))
+        found = map(self._found, passages, views, verdicts, documents)
+        return list(map(Reading, views, syntaxes, verdicts, found))
+
+    def finish(self, text: str, reading: Reading, known: Echoes) -> list[Span]:
+        """All that is to be hidden in a passage's own text, with what is `known` from others."""
+        view, syntax, verdicts, found = reading
+        echoes = Cover(found).cut_from(find_echoes(view.text, found, verdicts, known), view.text)
+        spans = one_to_a_name(view.text, merged(view.text, [*found, *echoes]))
+        own = map(view.to_source, self._keeper.cut_from(spans, view.text))
+        return merged(text, [*syntax.fixed.cut_from((s for s in own if s.end > s.start), text)])
+
+    def _found(
+        self, passage: Passage, view: View, verdicts: list[Verdict], document: Document
+    ) -> list[Span]:
+        text, people, asked = view.text, list(_people(document)), list[Span]()
+        if passage.tagged:
+            people += (Verdict(view.from_source(span), p) for span, p in _people(passage.tagged))
+            asked += map(view.from_source, self._asked(passage.tagged))
+        else:
+            asked += self._asked(document)
+        for rule in self._rules.find(text) if self._rules else ():
+            is_person = document._schema.meaning(rule.label) is Meaning.PERSON
+            asked.append(Span(rule.start, rule.end, PERSON if is_person else rule.label))
+        weighed = weigh(text, verdicts, people, document.language == ENGLISH)
+        spans = [*asked, *self._encoded(text), *weighed]
+        lead = view.from_source(Span(0, 0, "")).start
+        return [*Cover([(0, lead)] * bool(lead)).cut_from(spans, text)]
+
+    def _asked(self, document: Document) -> Iterator[Span]:
+        """A place is a GPE to one language's model, and a LOC to another's."""
+        meaning = document._schema.meaning
+        places = document.language != ENGLISH and Meaning.PLACE in map(meaning, self._labels)
+        for entity in _entities(document):
+            is_asked = entity.label.upper() in self._labels
+            if is_asked or (places and meaning(entity.label) is Meaning.PLACE):
+                is_person = meaning(entity.label) is Meaning.PERSON
+                yield Span(entity.start, entity.end, PERSON if is_person else entity.label)
+
+    def _encoded(self, text: str) -> Iterator[Span]:
+        blobs = [(m.span(), plain) for m in _find_base64(text) if (plain := _from_base64(m[0]))]
+        readings = self.read([Passage(plain) for _, plain in blobs]) if blobs else []
+        for (place, _), reading in zip(blobs, readings, strict=True):
+            if reading.found:
+                yield Span(*place, ENCODED)
+
+
+def _masked(text: str) -> str:
+    """Without its names in other scripts, which could make it pass for their language."""
+    pieces, done = [], 0
+    for start, end, _ in other_scripts.find(text):
+        pieces += [text[done:start], "X".ljust(end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _entities(document: Document) -> Iterable[Entity]:
+    """With those of the model's that a rule or the context has dropped."""
+    return dict.fromkeys((*document.entities, *document._found))
+
+
+def _people(document: Document) -> Iterator[Verdict]:
+    for entity in _entities(document):
+        if document._schema.meaning(entity.label) is Meaning.PERSON:
+            end = entity.end - 2 * entity.text.endswith(("'s", "\u2019s"))
+            yield Verdict(Span(entity.start, end, PERSON), entity.score)
+
+
+def _from_base64(blob: str) -> str:
+    """Nothing, unless it is text."""
+    try:
+        plain = base64.b64decode(blob + "==").decode()
+    except (binascii.Error, UnicodeDecodeError):
+        return ""
+    return plain if "".join(plain.split()).isprintable() else ""

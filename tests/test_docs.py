@@ -17,6 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "docs/text.md",
         "docs/files.md",
         "docs/redaction.md",
+        "docs/languages.md",
         "docs/layers.md",
         "docs/keras.md",
     ],

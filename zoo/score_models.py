@@ -12,6 +12,7 @@ from msgspec.structs import replace
 import tfner
 from benchmarks.ablation import ablations
 from benchmarks.genres import read_genres, score_tagger
+from benchmarks.languages import read_languages
 from benchmarks.test_sets import TEST_SETS, TestSet
 from tfner.architectures.brnn_cnn.parser.objective import ParserObjective
 from tfner.architectures.brnn_cnn.resources import TreeResources
@@ -46,7 +47,7 @@ NOTES = {
 
 
 def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
-    for name, test_set in SETS[tagger.language].items():
+    for name, test_set in SETS.get(tagger.language, {}).items():
         sentences = test_set.read(data)
         f1 = test_set.f1(sentences, predict_corpus(tagger, sentences, raw=tagger.language == "zh"))
         note = NOTES[name]
@@ -58,6 +59,12 @@ def test_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
 def cluener_result(tagger: tfner.Tagger, data: Path) -> Result:
     f1 = round(cluener.f1(read_corpus(data / "cluener/dev.json"), tagger), 4)
     return Result(dataset="cluener", split="test", value=f1, note=NOTES["cluener"])
+
+
+def language_results(tagger: tfner.Tagger, data: Path) -> Iterator[Result]:
+    note = "whole documents; people, organizations and places"
+    for code, f1 in score_tagger(read_languages(data), tagger).items():
+        yield Result(dataset=f"languages-{code}", split="test", value=round(f1 / 100, 4), note=note)
 
 
 def ablation_results(name: str, data: Path) -> Iterator[Result]:
@@ -99,6 +106,8 @@ def main() -> None:
             mean = score_tagger(read_genres(options.data), tfner.load(name))["mean"] / 100
             note = NOTES["genres"]
             scores += (Result(dataset="six-genres", split="test", value=round(mean, 4), note=note),)
+        elif config.language == "mul":
+            scores += tuple(language_results(tfner.load(name), options.data))
         else:
             scores += (cluener_result(tfner.load(name), options.data),)
         scores += tuple(dev_results(name, options.data))

@@ -15,7 +15,8 @@ from tfner.trees.binary import binarize
 from zoo import fill_wsj
 from zoo.papers import parse_slice, run, tables
 
-RECIPES = sorted([*ROOT.glob("zoo/**/*.toml"), *ROOT.glob("benchmarks/*.toml")])
+TOML_FILES = [*ROOT.glob("zoo/**/*.toml"), *ROOT.glob("benchmarks/*.toml")]
+RECIPES = sorted(path for path in TOML_FILES if path.name != "pyproject.toml")
 
 
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: f"{path.parent.name}/{path.stem}")

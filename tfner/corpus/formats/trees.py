@@ -103,7 +103,8 @@ def format_conll2012(words: list[str], spans: list[Span], tree: "Tree | None", g
     with suppress(TfnerError):
         copy = _sentence(list(enumerate(map(str.split, lines))), "")
         is_same = copy == Sentence.from_tokens(words, spans, copy.tree, genre)
-        if is_same and (copy.tree is None) == (tree is None) and not starts_like_another_format:
+        has_parse = tree is not None and "NOPARSE" not in parse[0]
+        if is_same and (copy.tree is not None) == has_parse and not starts_like_another_format:
             return "".join(lines)
     raise TfnerError(
         "CoNLL-2012 cannot hold white space in a word, white space, a bracket or a * in a label "

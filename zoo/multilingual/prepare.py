@@ -51,7 +51,7 @@ def training_text(data: Path) -> dict[str, list[Sentence]]:
     rng = Random(0)
     paths = sorted((data / "languages" / "train").glob("*.jsonl"))
     corpora = {path.stem: list(read_labelled(path)) for path in paths}
-    by_language = defaultdict(list)
+    by_language: dict[str, list[Sentence]] = defaultdict(list)
     for name, sentences in corpora.items():
         by_language[name[:2]] += sentences if name != "de-mobie" else []
     written = {path.stem: read_corpus(path) for path in sorted(_WRITTEN.glob("*.txt"))}

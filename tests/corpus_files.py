@@ -35,7 +35,8 @@ def notices():
     messages = []
     handler = logging.Handler()
     handler.emit = lambda record: messages.append(record.getMessage())
-    loggers = [logging.getLogger(f"tfner.{name}") for name in ("corpus", "cli", "tagging")]
+    names = ("architectures", "corpus", "cli", "tagging")
+    loggers = [logging.getLogger(f"tfner.{name}") for name in names]
     for logger in loggers:
         logger.addHandler(handler)
     yield messages

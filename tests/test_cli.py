@@ -92,4 +92,5 @@ def test_convert_counts_and_replaces_nothing_unasked(cli, tmp_path):
 def test_list(cli):
     printed = cli("list")
     assert all(name in printed for name in ZOO_MODELS)
-    assert printed.count(" on ") == 15
+    assert printed.count("  test F1  ") == 6
+    assert "twinet-multilingual\n  language  mul" in printed and " on languages-mean" in printed

@@ -81,7 +81,7 @@ def test_trees_pick_brnn_cnn_and_state_its_terms(cli, zoo, monkeypatch, notices)
 
 def test_a_corpus_in_another_script(cli, tmp_path, notices):
     cli("evaluate", write(tmp_path / "a.txt", "Мария B-PERSON\nуехала O\nдомой O\n"), *TWINET)
-    assert sum("Cyrillic" in notice for notice in notices) == 1
+    assert sum("the model's language is English" in notice for notice in notices) == 1
 
 
 def test_batches_do_not_change_the_result(score, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import subprocess
 import sys
@@ -94,3 +95,9 @@ def test_list(cli):
     assert all(name in printed for name in ZOO_MODELS)
     assert printed.count("  test F1  ") == 6
     assert "twinet-multilingual\n  language  mul" in printed and " on languages-mean" in printed
+
+
+def test_commands_train_on_tensorflow_whatever_the_users_back_end(cli, monkeypatch):
+    monkeypatch.setenv("KERAS_BACKEND", "jax")
+    cli("list")
+    assert os.environ["KERAS_BACKEND"] == "tensorflow"

@@ -1,5 +1,6 @@
 """Writes a corpus for the tools that people correct it in, or train spaCy on."""
 
+import html
 import json
 import re
 from collections.abc import Iterable
@@ -8,7 +9,6 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from tfner.corpus.counting import to_utf16
 from tfner.corpus.formats.docbin import require_spacy
@@ -41,7 +41,9 @@ def write_label_studio(sentences: Iterable[Sentence], path: Path) -> None:
                 labels.update(span.label for span in sentence.spans or ())
                 file.write(",\n" * bool(number) + json.dumps(_task(sentence), ensure_ascii=False))
             file.write("]\n")
-        choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in sorted(labels))
+        choices = "".join(
+            f'    <Label value="{html.escape(label)}"/>\n' for label in sorted(labels)
+        )
         config.write_text(_CONFIG.format(choices), "utf-8")
 
 

@@ -97,6 +97,7 @@ function lineParter(rules) {
       if (has.broken_word(own)) return true;
       if (has.field(next) && (has.field(own) || !isFull(place))) return false;
       if (has.continuation(next) || has.open_end(own)) return stopAhead || isFull(place);
+      if (Math.max(...lengths.slice(place, place + 3)) > rules.widest) return false;
       if (!stopAhead) return isWide && isFull(place) && isProse(place);
       if (isFull(place)) {
         const followsProse = place > 0 && isFull(place - 1) && isProse(place - 1);

@@ -31,6 +31,8 @@ def _wraps(lines: tf.Tensor, follows: tf.Tensor, rules: LineRules) -> tf.Tensor:
     stop_ahead = _lies_ahead(has_stop, follows)
     follows_prose = follows & previous(is_full & is_prose)
     before_last = ~following(following(follows))
+    is_long = lengths > rules.widest
+    near_long = is_long | following(is_long) | (~before_last & following(following(is_long)))
     next_is_short = following(lengths) < rules.wide + tf.where(before_last, lengths, 0)
 
     # The first of these cases that holds gives the answer.
@@ -38,6 +40,7 @@ def _wraps(lines: tf.Tensor, follows: tf.Tensor, rules: LineRules) -> tf.Tensor:
         (holds(lines, rules.broken_word), True),
         (following(is_field) & (is_field | ~is_full), False),
         (is_open, stop_ahead | is_full),
+        (near_long, False),
         (~stop_ahead, is_wide & is_full & is_prose),
         (is_full, is_wide | follows_prose | is_prose | following(is_prose)),
         (~follows & before_last & following(holds(lines, rules.name_end)), next_is_short),

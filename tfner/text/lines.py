@@ -33,6 +33,7 @@ _PROSE = [
 class LineRules(NamedTuple):
     narrowest: int  # in characters: no text is wrapped to less
     wide: int  # full lines as wide as this are wrapped, even in capitals or with no full stop
+    widest: int = 200  # beside a longer line, each line is a paragraph or a heading
     fullness: int = 85  # percent of its neighbours' width, since printed letters vary in theirs
     padding: str = " \t\u00a0\u3000"
     first_word: str = f"^[^ {_UNSPACED}]*"
@@ -86,6 +87,8 @@ def _wraps(lines: list[str], rules: LineRules) -> Iterator[bool]:
             return False
         if has(rules.continuation, following) or ends_in(rules.open_end, this):
             return stop_ahead or is_full(this)
+        if max(map(len, lines[this : this + 3])) > rules.widest:
+            return False
         is_wide = len(lines[this]) >= rules.wide
         if not stop_ahead:
             return is_wide and is_full(this) and is_prose(this)

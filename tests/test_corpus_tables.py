@@ -6,7 +6,7 @@ from helpers import write
 from tfner import TfnerError
 from tfner.corpus.formats import recognize
 from tfner.corpus.options import ReadOptions
-from tfner.corpus.source import Notices, Source
+from tfner.corpus.source import Notices, CorpusFile
 
 TWO = ["[Ines Duarte|PER] won", "[Quito|LOC] slept"]
 CONLLU = (
@@ -38,7 +38,7 @@ CONLLU = (
     ],
 )
 def test_recognizing_a_format(tmp_path, name, text, module):
-    with Source(write(tmp_path / name, text), ReadOptions(), Notices()) as source:
+    with CorpusFile(write(tmp_path / name, text), ReadOptions(), Notices()) as source:
         assert recognize(source) == module
 
 

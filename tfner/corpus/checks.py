@@ -3,7 +3,7 @@
 import logging
 
 from tfner.corpus.limits import MAX_NAMES, check_length
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 
 logger = logging.getLogger(__name__)
 
@@ -13,7 +13,7 @@ class CorpusChecks:
         self._labels: dict[str, tuple[str, str]] = {}  # each one's first spelling and place
         self._genres: set[str] = set()
 
-    def add(self, entry: Entry, source: Source) -> None:
+    def add(self, entry: Entry, source: CorpusFile) -> None:
         line, sentence, span_lines = entry.line, entry.sentence, entry.span_lines
         with source.at(line):
             check_length(len(sentence.offsets or ()), len(sentence.text))
@@ -25,7 +25,7 @@ class CorpusChecks:
                 line, f"over the limit of {MAX_NAMES:,} labels or genres. Do they hold ids?"
             )
 
-    def _add_label(self, label: str, line: int, source: Source) -> None:
+    def _add_label(self, label: str, line: int, source: CorpusFile) -> None:
         key = label.casefold()
         if key not in self._labels:
             self._labels[key] = label, f"{source.path}:{line}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tfner.corpus.counting import COUNTINGS, Mark, has_astral, misfits
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.text.characters import has_tokens
 from tfner.text.spans import Span
 
@@ -18,7 +18,7 @@ def _counted(entry: Entry, counting: str) -> Entry:
     return entry._replace(marks=COUNTINGS[counting](text, entry.marks, tokens))
 
 
-def with_spans(entries: Iterable[Entry], source: Source) -> Iterator[Entry]:
+def with_spans(entries: Iterable[Entry], source: CorpusFile) -> Iterator[Entry]:
     counting, is_trusted = source.options.offsets, bool(source.options.offsets)
     for batch in _batches(entries):
         if not source.options.offsets:
@@ -50,7 +50,7 @@ def _moves(entries: Iterable[Entry], counting: str) -> Iterator[tuple[bool, bool
                 yield misfits(entry.sentence.text, old), misfits(entry.sentence.text, new)
 
 
-def _characters_or_utf16(batch: list[Entry], counting: str, source: Source) -> str:
+def _characters_or_utf16(batch: list[Entry], counting: str, source: CorpusFile) -> str:
     """Browsers count an emoji as two. A text that fits only one way decides for the whole file."""
     undecided = None
     for entry in batch:
@@ -78,7 +78,7 @@ def _characters_or_utf16(batch: list[Entry], counting: str, source: Source) -> s
     )
 
 
-def _check_word_edges(sample: list[Entry], source: Source) -> None:
+def _check_word_edges(sample: list[Entry], source: CorpusFile) -> None:
     """Any corpus cuts a word now and then. If most spans do, the numbers mean another thing."""
     spans = [(one.line, one.sentence.text, mark) for one in sample for mark in one.marks]
     cuts = [line for line, text, mark in spans if misfits(text, mark, may_be_padded=True)]
@@ -94,7 +94,7 @@ def _check_word_edges(sample: list[Entry], source: Source) -> None:
         source.notice(line, "a span cuts a word; check its offsets")
 
 
-def located(entry: Entry, source: Source) -> Entry:
+def located(entry: Entry, source: CorpusFile) -> Entry:
     """The marks must count characters."""
     if not entry.marks:
         return entry
@@ -119,7 +119,7 @@ def located(entry: Entry, source: Source) -> Entry:
     return entry._replace(sentence=sentence, marks=(), span_lines=[marks[s].line for s in spans])
 
 
-def _span(text: str, mark: Mark, is_on_tokens: bool, source: Source) -> Span:
+def _span(text: str, mark: Mark, is_on_tokens: bool, source: CorpusFile) -> Span:
     """It loses the white space at its edges, unless the file's own tokens have that too."""
     start, end = mark[:2]
     name = f"the span {start}:{end}" if min(start, end) >= 0 else f"a {mark.label} span"

@@ -1,15 +1,14 @@
 """What a user may say about a corpus that its files do not say themselves."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from tfner.errors import TfnerError
+from tfner.validation import Record
 
 _ROLES = ("token", "tag", "sentence", "text", "spans")
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Record, frozen=True, kw_only=True, dict=True):
     encoding: str = "utf-8"
     format: str = ""  # a key of `formats.FORMATS`
     columns: str = ""  # such as token=2,tag=gold

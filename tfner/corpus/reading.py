@@ -11,7 +11,7 @@ from tfner.corpus.formats import FORMATS, arrow, brat, recognize
 from tfner.corpus.limits import MAX_FILE_BYTES, MAX_HELD_BYTES, held_bytes
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Notices, Source
+from tfner.corpus.source import CorpusFile, Notices
 from tfner.errors import TfnerError
 
 _COPIES = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
@@ -57,7 +57,7 @@ def stream_corpus(
 
     def records() -> Iterator[Placed]:
         for file in files:
-            with Source(file, options, notices) as source:
+            with CorpusFile(file, options, notices) as source:
                 for entry in FORMATS[options.format or recognize(source)](source):
                     checks.add(entry, source)
                     if entry.sentence.genre not in options.skip_genres:

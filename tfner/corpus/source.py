@@ -57,7 +57,7 @@ class Notices:
             logger.warning("%s (%d in all)", first, self._counts[message])
 
 
-class Source(ExitStack):
+class CorpusFile(ExitStack):
     """The text is read once, so a pipe will do. Its head can be looked at any number of times."""
 
     def __init__(self, path: Path, options: ReadOptions, notices: Notices) -> None:

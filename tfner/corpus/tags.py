@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, tags_to_spans
 from tfner.corpus.sentence import Sentence, is_chinese
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
@@ -32,7 +32,7 @@ def paired(line: int, words: Sequence[str] | str, tags: Sequence[str]) -> list[T
 
 
 def tagged_sentence(
-    line: int, rows: Sequence[TaggedToken], notes: Mapping[str, str], source: Source
+    line: int, rows: Sequence[TaggedToken], notes: Mapping[str, str], source: CorpusFile
 ) -> Entry:
     """`notes` may give the text and the genre."""
     tags = [row.tag if row.tag in OUTSIDE else _full_tag(row, source) for row in rows]
@@ -48,7 +48,7 @@ def tagged_sentence(
     return Entry(line, sentence, span_lines=span_lines)
 
 
-def _full_tag(row: TaggedToken, source: Source) -> str:
+def _full_tag(row: TaggedToken, source: CorpusFile) -> str:
     tag, names = row.tag, source.options.tag_names
     if _is_number(tag):
         if not 0 <= int(tag) < len(names):
@@ -73,7 +73,7 @@ def _full_tag(row: TaggedToken, source: Source) -> str:
 
 
 def _check_label_changes(
-    rows: Sequence[TaggedToken], tags: Sequence[str], spans: list[Span], source: Source
+    rows: Sequence[TaggedToken], tags: Sequence[str], spans: list[Span], source: CorpusFile
 ) -> None:
     """Looks for two spans that the prefixes join, and only the labels part."""
     for before, first, second in zip([None, *spans], spans, spans[1:], strict=False):
@@ -95,7 +95,7 @@ def _check_label_changes(
 
 
 def _without_empty_tokens(
-    rows: Sequence[TaggedToken], spans: list[Span], source: Source
+    rows: Sequence[TaggedToken], spans: list[Span], source: CorpusFile
 ) -> list[Span]:
     """Some tokenizers make a token of white space, which a table shows as an empty cell."""
     for row in rows:

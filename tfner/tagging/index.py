@@ -9,7 +9,7 @@ from tfner.tagging.mentions import Name, Register, shown_names
 from tfner.tagging.names import Form
 
 
-class Entry(NamedTuple):
+class IndexRow(NamedTuple):
     name: str
     label: str
     mentions: int
@@ -59,7 +59,7 @@ class Index:
             if tally.documents[-1:] != [self._count]:
                 tally.documents.append(self._count)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[IndexRow]:
         """The most mentioned first."""
         self._close()
         names = Register(takes_parts=False).add_all(form for form, _ in self._closed)
@@ -68,7 +68,7 @@ class Index:
             merged[names[form]].add(tally)
         shown = shown_names(name.form for name in merged)
         entries = [
-            Entry(
+            IndexRow(
                 shown[name.form],
                 tally.labels.most_common(1)[0][0],
                 tally.labels.total(),

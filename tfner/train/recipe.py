@@ -1,7 +1,6 @@
 """A recipe: what to train, on which data, and how. docs/recipes.md explains each key."""
 
 import tomllib
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -24,7 +23,7 @@ Table = dict[str, Any]  # as TOML gives it
 _Share = Annotated[float, Meta(ge=0, le=0.5)]
 
 
-class Source(Record, frozen=True, kw_only=True):
+class Source(ReadOptions, frozen=True, kw_only=True):
     path: str
     # The times that each sentence is seen in an epoch, and in a final epoch, where -1 is as before.
     weight: Annotated[float, Meta(ge=0, le=1000)] = 1.0
@@ -32,20 +31,6 @@ class Source(Record, frozen=True, kw_only=True):
     parses: str = ""  # the pattern of the files in `path` to take the trees from
     credit: str = ""
     terms: str = ""
-    # Those of `ReadOptions`.
-    encoding: str = "utf-8"
-    format: str = ""
-    columns: str = ""
-    offsets: str = ""
-    tag_names: tuple[str, ...] = ()
-    bare_tags: bool = False
-    position_digits: bool = False
-    pattern: str = "*"
-    skip_genres: tuple[str, ...] = ()
-
-    @property
-    def read_options(self) -> ReadOptions:
-        return ReadOptions(**{key.name: getattr(self, key.name) for key in fields(ReadOptions)})
 
 
 class Training(Record, frozen=True, kw_only=True):

@@ -14,12 +14,12 @@ from tfner.features.preprocessor import Preprocessor
 from tfner.languages import Language, get_language
 from tfner.networks.loading import load_networks
 from tfner.resources import Resources
-from tfner.settings import ParserConfig
+from tfner.settings import ParserConfig, RecurrentSettings
 from tfner.storage.zoo import TREE_MODEL, resolve, zoo_names
 from tfner.train.data.examples import Data
 from tfner.train.recipe import ParserRecipe
 from tfner.train.recipes.from_scratch import fit_table, recipe_table
-from tfner.train.recipes.preparation import Draft, Preparation
+from tfner.train.recipes.preparation import Preparation, UntrainedModel
 from tfner.train.recipes.provenance import credits, dev_results, joined_terms
 
 _log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class TreePreparation(Preparation):
     def read_data(self, language: Language) -> Data:
         return self.finder.tagger_data(self.recipe, language, self.recipe.trees == "given")
 
-    def complete_new(self, draft: Draft) -> None:
+    def complete_new(self, draft: UntrainedModel) -> None:
         recipe, preprocessor = self.recipe, draft.resources.preprocessor
         paths = [self.finder.find(name) for name in recipe.lexicons]
         lexicon = read_lexicon(paths, draft.data.examples, get_language(recipe.language))
@@ -49,7 +49,7 @@ class TreePreparation(Preparation):
         )
         draft.origins += _origins(draft)
 
-    def complete_inherited(self, draft: Draft) -> None:
+    def complete_inherited(self, draft: UntrainedModel) -> None:
         old = draft.resources
         assert isinstance(old, TreeResources)
         if not old.config.parser:
@@ -57,17 +57,15 @@ class TreePreparation(Preparation):
                 raise TfnerError('The model has no parser. Use a recipe with trees = "given"')
             draft.data = _with_trees_only(draft.data)
         if wanted := self.recipe.parser:
-            data = self.finder.data(
-                wanted.train, wanted.dev, old.config.text_rules, with_trees=True
-            )
-            start = draft.companions["parser"]
-            draft.companions["parser"], scores = train_parser(
-                self.trainer, wanted.network, wanted.training, data, old.parser_preprocessor, start
-            )
-            draft.sources, draft.results = credits(wanted.train), dev_results(scores, wanted.dev)
+            if not old.config.parser or wanted.model or wanted.network != RecurrentSettings():
+                raise TfnerError("With --from, [parser] can only train the model's parser further")
+            if self.finder.keep_labels:
+                raise TfnerError("--keep-labels leaves the parser as it is. Remove [parser]")
+            data = self._parser_data(wanted, old.config.text_rules)
+            self._fit_parser(draft, wanted, data, old.parser_preprocessor)
         draft.origins += _origins(draft)
 
-    def _take_parser(self, draft: Draft, wanted: ParserRecipe) -> Preprocessor:
+    def _take_parser(self, draft: UntrainedModel, wanted: ParserRecipe) -> Preprocessor:
         """Adds another model's parser to the draft, and gives that parser's preprocessor."""
         is_name = wanted.model in zoo_names() or wanted.model.startswith("hf://")
         folder = resolve(wanted.model if is_name else self.finder.find(wanted.model))
@@ -80,17 +78,26 @@ class TreePreparation(Preparation):
         draft.resources = draft.resources.with_config(terms=terms)
         return other.parser_preprocessor
 
-    def _train_parser(self, draft: Draft, wanted: ParserRecipe) -> Preprocessor:
+    def _train_parser(self, draft: UntrainedModel, wanted: ParserRecipe) -> Preprocessor:
         """The same, with a new parser."""
-        language = get_language(self.recipe.language)
-        data = self.finder.data(wanted.train, wanted.dev, language, with_trees=True)
+        data = self._parser_data(wanted, get_language(self.recipe.language))
         vectors, _ = recipe_table(self.recipe, self.finder, draft.data)
         preprocessor, settings = fit_table(vectors, wanted.network, data, self.recipe)
+        self._fit_parser(draft, structs.replace(wanted, network=settings), data, preprocessor)
+        return preprocessor
+
+    def _parser_data(self, wanted: ParserRecipe, language: Language) -> Data:
+        return self.finder.data(wanted.train, wanted.dev, language, with_trees=True)
+
+    def _fit_parser(
+        self, draft: UntrainedModel, wanted: ParserRecipe, data: Data, preprocessor: Preprocessor
+    ) -> None:
+        """Goes on from the draft's parser, if it has one."""
+        start = draft.companions.get("parser")
         draft.companions["parser"], scores = train_parser(
-            self.trainer, settings, wanted.training, data, preprocessor
+            self.trainer, wanted.network, wanted.training, data, preprocessor, start
         )
         draft.sources, draft.results = credits(wanted.train), dev_results(scores, wanted.dev)
-        return preprocessor
 
 
 def _with_trees_only(data: Data) -> Data:
@@ -113,7 +120,7 @@ def _tree_sizes(data: Data, parser: ParserConfig | None) -> dict[str, Any]:
     return {"node_tags": tuple(sorted(tags)), "state_size": 2 * parser.units}
 
 
-def _origins(draft: Draft) -> list[dict[str, Any]]:
+def _origins(draft: UntrainedModel) -> list[dict[str, Any]]:
     assert isinstance(draft.resources, TreeResources)
     lexicons = {str(n): phrases for n, phrases in enumerate(draft.resources.lexicon.phrases)}
     return [*(parser.weight_arrays() for parser in draft.companions.values()), lexicons]

@@ -8,11 +8,11 @@ from tfner.languages import get_language
 from tfner.storage.folder import Folder
 from tfner.storage.tables import read_table
 from tfner.train.data.vector_files import read_vectors
-from tfner.train.recipes.preparation import Draft, Preparation
+from tfner.train.recipes.preparation import Preparation, UntrainedModel
 
 
 class TwinetPreparation(Preparation):
-    def complete_new(self, draft: Draft) -> None:
+    def complete_new(self, draft: UntrainedModel) -> None:
         if not self.recipe.phrase_vectors:
             return
         path, resources = self.finder.find(self.recipe.phrase_vectors), draft.resources

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 
 from tfner.corpus.formats import arrow, brat, columns, conllu, docbin, json_values, typed, webanno
 from tfner.corpus.formats.trees import read_conll2012, read_treebank
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.corpus.tables.cells import is_plain_row
 from tfner.errors import TfnerError
 
-FORMATS: dict[str, Callable[[Source], Iterator[Entry]]] = {
+FORMATS: dict[str, Callable[[CorpusFile], Iterator[Entry]]] = {
     "parquet": arrow.read,
     "spacy": docbin.read,
     "brat": brat.read,
@@ -31,7 +31,7 @@ _OPENINGS = {
 }
 
 
-def recognize(source: Source) -> str:
+def recognize(source: CorpusFile) -> str:
     ending = source.path.suffix.lower()
     if ending in (".zip", ".gz", ".xlsx", ".xls", ".ods", ".docx"):
         raise TfnerError(f"{source.path} is no text file. Unpack it, or save it as CSV or text")

@@ -8,7 +8,7 @@ from typing import Any
 
 from tfner.corpus.records import read_records
 from tfner.corpus.records.fields import is_list_of
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import MissingExtraError, TfnerError
 
 _BATCH_ROWS = 64
@@ -22,7 +22,7 @@ def without_companions(files: list[Path]) -> list[Path]:
     return [file for file in files if file not in states]
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     try:
         import pyarrow
     except ImportError:
@@ -33,7 +33,7 @@ def read(source: Source) -> Iterator[Entry]:
         raise TfnerError(f"{source.path} is not a whole table: {error}") from None
 
 
-def _rows(source: Source) -> Iterator[dict[str, Any]]:
+def _rows(source: CorpusFile) -> Iterator[dict[str, Any]]:
     import pyarrow.ipc
     import pyarrow.parquet
 

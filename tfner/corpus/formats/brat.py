@@ -8,7 +8,7 @@ from tfner.corpus.counting import Mark, misfits
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
 from tfner.corpus.offsets import with_spans
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
 from tfner.files import decoded
 from tfner.text.spans import Offsets
@@ -41,7 +41,7 @@ def _beside(path: Path, ending: str) -> Path:
     return path.with_suffix(ending.upper() if path.suffix.isupper() else ending)
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     text_path = _beside(source.path, ".txt")
     source.path = _beside(source.path, ".ann")  # where the faults lie
     if missing := [path.name for path in (text_path, source.path) if not path.is_file()]:
@@ -66,14 +66,14 @@ def read(source: Source) -> Iterator[Entry]:
     return with_spans(documents if text.strip() or marks else [], source)
 
 
-def _read_whole(path: Path, source: Source) -> str:
+def _read_whole(path: Path, source: CorpusFile) -> str:
     with decoded(path.open("rb"), str(path), source.options.encoding, newline="") as file:
         text = file.read(MAX_BLOCK_CHARACTERS + 1)
     source.check_size(1, len(text))
     return text
 
 
-def _fragments(number: int, line: str, source: Source) -> tuple[Mark, list[Offsets]]:
+def _fragments(number: int, line: str, source: CorpusFile) -> tuple[Mark, list[Offsets]]:
     """The whole span, and the gaps between its parts: brat breaks a span at each line end."""
     match = _match_span(line)
     if not match:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.corpus.tables import cells as table
 from tfner.corpus.tables.breaks import sentences
 from tfner.corpus.tables.cells import Row
-from tfner.corpus.tables.layout import LONG_SENTENCE, Layout, as_header, find_layout, is_named
+from tfner.corpus.tables.layout import LONG_SENTENCE, TableLayout, as_header, find_layout, is_named
 from tfner.corpus.tags import paired, tagged_sentence
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
@@ -20,7 +20,7 @@ _is_hashtag = re.compile(
 ).fullmatch
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     roles = source.options.roles
 
     def fits(cells: list[str]) -> bool:
@@ -60,7 +60,7 @@ def _may_be_comment(row: Row) -> bool:
     return row.text.startswith("# " if is_tagged else "#")
 
 
-def _is_comment(row: Row, layout: Layout, inside: bool) -> bool:
+def _is_comment(row: Row, layout: TableLayout, inside: bool) -> bool:
     """A # may also start a token. One whose tag is wrong is a fault to report, and no comment."""
     if not _may_be_comment(row) or len(row.cells) != layout.width or "=" in row.text:
         return _may_be_comment(row)
@@ -78,7 +78,7 @@ def _look_positioned(tokens: list[str]) -> bool:
     return all(map(_match_positioned, tokens)) and not all(token.isascii() for token in tokens)
 
 
-def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterator[Row]:
+def _checked_rows(rows: Iterable[Row], layout: TableLayout, source: CorpusFile) -> Iterator[Row]:
     """Leaves out headers, empties comments, and refuses a row that does not fit the layout."""
     inside = False
     for row in rows:
@@ -104,7 +104,7 @@ def _checked_rows(rows: Iterable[Row], layout: Layout, source: Source) -> Iterat
         yield row
 
 
-def _sentence_row(row: Row, layout: Layout, source: Source) -> Entry:
+def _sentence_row(row: Row, layout: TableLayout, source: CorpusFile) -> Entry:
     text = row.cells[layout.token]
     if text.startswith(("['", '["')) and text.endswith("]"):
         raise source.error(row.line, "the words are a printed list. Save the table as JSON Lines")

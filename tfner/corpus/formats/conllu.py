@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tfner.corpus.source import Entry, Line, Source
+from tfner.corpus.source import CorpusFile, Entry, Line
 from tfner.corpus.tables.cells import read_note
 from tfner.corpus.tags import TaggedToken, tagged_sentence
 
@@ -13,7 +13,7 @@ has_tagged_row = re.compile(f"^{_NINE_CELLS}{_ATTRIBUTE}", re.MULTILINE).search
 _match_tag = re.compile(_ATTRIBUTE).match
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     if not has_tagged_row(source.head):
         raise source.error(1, "CoNLL-U with no entities. Put tags in the last column: NER=B-LOC")
     for block in source.blocks():
@@ -22,7 +22,7 @@ def read(source: Source) -> Iterator[Entry]:
             yield tagged_sentence(words[0].line, words, notes, source)
 
 
-def _words(lines: list[Line], source: Source) -> Iterator[TaggedToken]:
+def _words(lines: list[Line], source: CorpusFile) -> Iterator[TaggedToken]:
     """Leaves out empty nodes, and the row that a contraction has before those of its words."""
     needs_tag = False
     for number, line in lines:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tfner.corpus.limits import check_length
 from tfner.corpus.records import read_records
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import MissingExtraError, TfnerError
 
 MAX_UNPACKED_BYTES = 512 << 20  # spaCy holds all of it in memory
@@ -18,12 +18,12 @@ def require_spacy() -> None:
         raise MissingExtraError("A .spacy file needs spaCy. Run pip install spacy")
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     require_spacy()
     return read_records(_records(source), source)
 
 
-def _records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(source: CorpusFile) -> Iterator[tuple[int, dict[str, Any]]]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 

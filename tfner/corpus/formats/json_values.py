@@ -9,7 +9,7 @@ from tfner.corpus.counting import Mark, has_astral, misfits
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.corpus.records import read_records
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import HEAD_CHARACTERS, Entry, Source
+from tfner.corpus.source import HEAD_CHARACTERS, CorpusFile, Entry
 from tfner.errors import TfnerError
 from tfner.trees.brackets import format_tree
 
@@ -18,11 +18,11 @@ _find_value = re.compile(r"[^\s,\ufeff]|\Z").search
 _decode = json.JSONDecoder().raw_decode
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     return read_records(_records(source), source)
 
 
-def _records(source: Source) -> Iterator[tuple[int, Any]]:
+def _records(source: CorpusFile) -> Iterator[tuple[int, Any]]:
     """Decodes one record at a time, so that an array need not fit in memory."""
     text, start, counted, line, in_array = source.head, 0, 0, 1, False
     while found := _find_value(text, start):

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 from tfner.trees.brackets import escape, escape_label, format_tree, read_trees, tree_words
@@ -25,12 +25,12 @@ _split_at_words = re.compile(r"\(([^\s()]*) [^\s()]+\)| [^\s()]+").split  # keep
 Row = tuple[int, list[str]]
 
 
-def read_treebank(source: Source) -> Iterator[Entry]:
+def read_treebank(source: CorpusFile) -> Iterator[Entry]:
     for line, tree in read_trees(source.lines(), str(source.path)):
         yield Entry(line, Sentence.from_tokens(tree_words(tree), None, tree))
 
 
-def read_conll2012(source: Source) -> Iterator[Entry]:
+def read_conll2012(source: CorpusFile) -> Iterator[Entry]:
     for block in source.blocks():
         for is_comment, lines in groupby(block, lambda line: line[1].startswith("#")):
             if not is_comment:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
@@ -21,13 +21,13 @@ _has_markup = re.compile(r"\] ?[(（]\w|\[\w[^\[\]]*\([A-Z]+\)|\)\[[A-Z]+\]").se
 _find_tag = re.compile(r'(?:^|[\s,;|"])(?:O|[BIMESLU]-[A-Z]+)"?$|\t').search
 
 
-def recognizes(source: Source) -> bool:
+def recognizes(source: CorpusFile) -> bool:
     """A table's tokens may look like markup too, but its rows have tabs or end in tags."""
     lines = [line.strip() for line in source.head_lines if line.strip()]
     return any(map(_has_markup, lines)) and 2 * sum(map(bool, map(_find_tag, lines))) <= len(lines)
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     marks = (mark for line in source.head_lines for mark in _MARKUP.finditer(line))
     labels = {mark["label"] for mark in marks if mark["label"]}
     has_entities = False

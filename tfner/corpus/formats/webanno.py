@@ -7,7 +7,7 @@ from itertools import chain
 from tfner.corpus.counting import COUNTINGS, Mark
 from tfner.corpus.offsets import located
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Entry, Line, Source
+from tfner.corpus.source import CorpusFile, Entry, Line
 
 _FIRST_FEATURE = 3  # after the token's number, offsets and text
 _match_row = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t").match
@@ -15,7 +15,7 @@ _match_row = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t").match
 _find_values = re.compile(r"((?:\\.|[^|\[\\])+)(\[\d+\])?").findall
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: CorpusFile) -> Iterator[Entry]:
     blocks = source.blocks()
     header = next(blocks, [])
     column = _FIRST_FEATURE + _feature([line for _, line in header], source)
@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Entry]:
     return (located(_sentence(block, column, source), source) for block in blocks)
 
 
-def _feature(header: list[str], source: Source) -> int:
+def _feature(header: list[str], source: CorpusFile) -> int:
     """The place of the one that holds the labels, among those of all the layers of spans."""
     names: list[str] = []
     for layer, *features in (line.strip().split("|") for line in header if line[:6] == "#T_SP="):
@@ -34,7 +34,7 @@ def _feature(header: list[str], source: Source) -> int:
     raise source.error(1, f"pass --columns tag=NAME, with one of: {', '.join(names) or 'none'}")
 
 
-def _sentence(block: list[Line], column: int, source: Source) -> Entry:
+def _sentence(block: list[Line], column: int, source: CorpusFile) -> Entry:
     text = "\n".join(_unescaped(line[6:]) for _, line in block if line[:6] == "#Text=").lstrip()
     tokens: list[Mark] = []
     marks: dict[object, Mark] = {}

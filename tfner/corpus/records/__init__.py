@@ -6,14 +6,14 @@ from typing import Any
 from tfner.corpus.offsets import with_spans
 from tfner.corpus.records import label_studio, shapes
 from tfner.corpus.records.fields import TOKEN_KEYS, Fields, entity_key, is_turned_down
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 
 
-def read_records(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Entry]:
+def read_records(values: Iterable[tuple[int, Any]], source: CorpusFile) -> Iterator[Entry]:
     return with_spans(_read(values, source), source)
 
 
-def _read(values: Iterable[tuple[int, Any]], source: Source) -> Iterator[Entry]:
+def _read(values: Iterable[tuple[int, Any]], source: CorpusFile) -> Iterator[Entry]:
     roles = dict(source.options.roles)
     lacks_key = True
     records = ((line, record) for line, value in values for record in _unwrapped(value, roles))
@@ -51,7 +51,7 @@ def _unwrapped(value: Any, roles: dict[str, str]) -> Iterable[Any]:
     return filter(None, lists[0]) if len(lists) == 1 else [value]
 
 
-def _fields(record: Any, line: int, source: Source) -> Fields:
+def _fields(record: Any, line: int, source: CorpusFile) -> Fields:
     match record:
         case [str(text), dict(annotations)]:  # spaCy's training pairs
             record = {"entities": None, **annotations, "text": text}

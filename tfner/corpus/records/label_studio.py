@@ -6,7 +6,7 @@ from typing import Any
 from tfner.corpus.counting import Mark, misfits
 from tfner.corpus.records.fields import ID_KEY, Fields, get_id, read_mark, shaped
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Entry, Source
+from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
 
 _NO_ID = (None, "")
@@ -18,7 +18,7 @@ def recognizes(fields: Fields) -> bool:
     return _is_task(fields) or is_annotation or (bool(_regions(fields)) and "spans" not in fields)
 
 
-def read(fields: Fields, line: int, roles: dict[str, str], source: Source) -> Iterator[Entry]:
+def read(fields: Fields, line: int, roles: dict[str, str], source: CorpusFile) -> Iterator[Entry]:
     """The first record that shows which key holds the text adds it to `roles`."""
     if _is_task(fields):
         data, marks = {k.lower(): v for k, v in fields["data"].items()}, _agreed_marks(fields)

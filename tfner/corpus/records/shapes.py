@@ -15,14 +15,14 @@ from tfner.corpus.records.fields import (
     shaped,
 )
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.source import Coverage, Entry, Source
+from tfner.corpus.source import CorpusFile, Coverage, Entry
 from tfner.corpus.tags import paired, tagged_sentence
 from tfner.errors import TfnerError
 from tfner.text.spans import Offsets
 from tfner.trees.brackets import read_trees, tree_words
 
 
-def read(fields: Fields, key: str, line: int, source: Source) -> Entry:
+def read(fields: Fields, key: str, line: int, source: CorpusFile) -> Entry:
     """`key` is the one that holds the entities."""
     roles, offsets = source.options.roles, source.options.offsets
     text: Any = fields.get(roles.get("text", "text"), fields.get("data"))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 
 from tfner.corpus.schemes import OUTSIDE
-from tfner.corpus.source import Source
+from tfner.corpus.source import CorpusFile
 from tfner.corpus.tables.cells import Row, read_note
-from tfner.corpus.tables.layout import LONG_SENTENCE, Layout
+from tfner.corpus.tables.layout import LONG_SENTENCE, TableLayout
 from tfner.corpus.tags import TaggedToken
 
 MAX_ROWS = 10_000  # a longer run of rows is taken to lack its sentence breaks
@@ -19,7 +19,7 @@ Notes = dict[str, str]  # from the comments above a sentence
 
 
 def sentences(
-    rows: Iterable[Row], layout: Layout, source: Source
+    rows: Iterable[Row], layout: TableLayout, source: CorpusFile
 ) -> Iterator[tuple[list[TaggedToken], Notes]]:
     for (_, notes), run in groupby(_numbered(rows, layout), lambda row: row[:2]):
         tokens = (token for _, _, token in run)
@@ -30,7 +30,7 @@ def sentences(
             yield from ((piece, notes) for piece in _cut(chain(first, tokens), source))
 
 
-def _numbered(rows: Iterable[Row], layout: Layout) -> Iterator[tuple[int, Notes, TaggedToken]]:
+def _numbered(rows: Iterable[Row], layout: TableLayout) -> Iterator[tuple[int, Notes, TaggedToken]]:
     """Each token with the line where its sentence starts, and that sentence's notes."""
     start, notes, next_notes, is_closed = 0, Notes(), Notes(), True
     last_ids: dict[int, str] = {}
@@ -52,7 +52,7 @@ def _key(counter: str) -> list[int]:
     return [int(digits) for digits in re.findall("[0-9]{1,9}", counter)]
 
 
-def _cut(rows: Iterable[TaggedToken], source: Source) -> Iterator[list[TaggedToken]]:
+def _cut(rows: Iterable[TaggedToken], source: CorpusFile) -> Iterator[list[TaggedToken]]:
     """A run that lacks its breaks is cut after each stop, or else outside any entity."""
     piece, has_stopped = list[TaggedToken](), False
     for row in rows:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tfner.corpus.schemes import is_tag
-from tfner.corpus.source import Source
+from tfner.corpus.source import CorpusFile
 from tfner.inputs.tables import find_separator, split_line
 
 _match_note = re.compile(r"#\s([\w.:-]+(?: [\w.-]+)?)\s?=\s?(.*)").fullmatch
@@ -29,7 +29,7 @@ def read_note(line: str) -> dict[str, str]:
     return {match[1]: match[2]} if match and len(line.split()) > 3 else {}
 
 
-def read_rows(source: Source, fits: Callable[[list[str]], bool]) -> Iterator[Row]:
+def read_rows(source: CorpusFile, fits: Callable[[list[str]], bool]) -> Iterator[Row]:
     """`fits` says whether a line was cut into the cells of a header or of a tagged row."""
     sample = [line for line in source.head_lines if line.strip() and line[:2] != "# "][:500]
     separator = find_separator(sample, fits)

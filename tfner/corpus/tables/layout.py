@@ -26,7 +26,7 @@ _MOST_COLUMNS = 100  # that are looked at
 _ADVICE = "Name the columns by their numbers or headers, as in --columns token=1,tag=3"
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     token: int
     tag: int
     width: int
@@ -73,7 +73,7 @@ def as_header(row: Row) -> list[str]:
     return [cell.lstrip("\ufeff").lower() for cell in row.cells]
 
 
-def find_layout(rows: Sequence[Row], roles: Mapping[str, str], *, has_text: bool) -> Layout:
+def find_layout(rows: Sequence[Row], roles: Mapping[str, str], *, has_text: bool) -> TableLayout:
     """Judges by a table's first rows, less its comments. `roles` are the user's own choices."""
     header = _find_header([row for row in rows if row.cells], roles)
     rows = [row for row in rows if not header or as_header(row) != header]
@@ -106,7 +106,7 @@ def find_layout(rows: Sequence[Row], roles: Mapping[str, str], *, has_text: bool
         len(set(column.cells)) < len(column.cells) or not header for column in numbers
     )
     has_ids = has_sentence_ids or ids_outnumber_gaps
-    return Layout(
+    return TableLayout(
         *(token.place, tag.place, width, header, has_lists),
         groups=[column.place for column in groups],
         counters=[] if sentences else [column.place for column in numbers],

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from tfner.corpus.reading import read_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
@@ -54,10 +56,10 @@ def labels_of(examples: Sequence[Example]) -> list[str]:
 
 
 def read_source(source: Source, path: Path) -> list[Sentence]:
-    sentences = read_corpus(path, source.read_options)
+    sentences = read_corpus(path, source)
     if not source.parses:
         return sentences
-    parsed = read_corpus(path, replace(source.read_options, pattern=source.parses))
+    parsed = read_corpus(path, structs.replace(source, pattern=source.parses))
     if [len(sentence.tokens) for sentence in sentences] != [len(other.tokens) for other in parsed]:
         raise TfnerError(f"In {path}, {source.parses} and {source.pattern} differ in sentences")
     return [replace(own, tree=other.tree) for own, other in zip(sentences, parsed, strict=True)]

@@ -26,7 +26,7 @@ from tfner.train.loop.trainer import Trained, Trainer
 from tfner.train.recipes.few_examples import has_few_examples, make_up
 from tfner.train.recipes.job import Job
 from tfner.train.recipes.old_labels import Overlaps
-from tfner.train.recipes.preparation import Draft, Preparation
+from tfner.train.recipes.preparation import Preparation, UntrainedModel
 from tfner.train.recipes.provenance import credits, dev_results, joined_sources, joined_terms
 
 _MOST_SENTENCES = 5000  # for comparing the data's labels with the old ones
@@ -42,7 +42,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     companions = load_networks(job.base, old.config)
     old_tagger = companions.pop("tagger")
     preparation = Preparation.of(recipe, finder, trainer)
-    draft = Draft(old, preparation.read_data(old.config.text_rules), companions)
+    draft = UntrainedModel(old, preparation.read_data(old.config.text_rules), companions)
     labels = tuple(labels_of(draft.data.examples))
     check_meanings(recipe.meanings, _joined(old, labels) if job.keep_labels else labels)
     start = max(members(old_tagger), key=lambda own: len({*own.settings.labels} & {*labels}))
@@ -83,7 +83,7 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
     return Trained(new.with_config(results=results), networks, note_on_score(data))
 
 
-def _predictor(resources: Resources, draft: Draft, tagger: Network) -> Predictor:
+def _predictor(resources: Resources, draft: UntrainedModel, tagger: Network) -> Predictor:
     networks = draft.companions | {"tagger": tagger}
     return resources.predictor({stem: keras_run(own) for stem, own in networks.items()})
 

@@ -20,7 +20,7 @@ from tfner.train.data.vocabulary import missing_words, training_words_first
 from tfner.train.loop.trainer import Trained, Trainer
 from tfner.train.recipe import Recipe
 from tfner.train.recipes.job import Job
-from tfner.train.recipes.preparation import Draft, Preparation
+from tfner.train.recipes.preparation import Preparation, UntrainedModel
 from tfner.train.recipes.provenance import credits, dev_results
 
 
@@ -57,7 +57,7 @@ def train_new(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         network=recipe.architecture.config(**sizes, **words.settings),
     )
     resources = Resources(config, words.preprocessor)
-    draft = Draft(resources, data, origins=[*words.origins], initialize=words.initialize)
+    draft = UntrainedModel(resources, data, origins=[*words.origins], initialize=words.initialize)
     preparation.complete_new(draft)
     training = job.sized_to(draft.data.tokens)
     tagger, scores = trainer.train_tagger(

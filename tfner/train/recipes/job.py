@@ -131,7 +131,7 @@ def plan(
 
 
 def _assume_language(path: Path, source: Source) -> str:
-    text = " ".join(sentence.text for sentence in read_corpus(path, source.read_options)[:200])
+    text = " ".join(sentence.text for sentence in read_corpus(path, source)[:200])
     return language_of_script(main_script(text)).code
 
 
@@ -149,11 +149,6 @@ def _check_fits_base(recipe: Recipe[Any], typed: Table, base: Path, keep_labels:
         )
     if keys := [key for key in _INHERITED_KEYS if typed.get(key)]:
         raise TfnerError(f"With --from, the model brings its own {' and '.join(keys)}")
-    if parser := typed.get("parser"):
-        if not config.parser or parser.keys() & {"model", "network"}:
-            raise TfnerError("With --from, [parser] can only train the model's own parser further")
-        if keep_labels:
-            raise TfnerError("--keep-labels leaves the parser as it is. Remove [parser]")
     own, wanted = config.text_rules, get_language(recipe.language)
     if wanted.code == own.code:
         return

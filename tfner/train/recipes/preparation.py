@@ -15,7 +15,7 @@ from tfner.train.recipe import Recipe
 
 
 @dataclass
-class Draft:
+class UntrainedModel:
     """A model whose network is still to be trained."""
 
     resources: Resources
@@ -44,8 +44,8 @@ class Preparation:
     def read_data(self, language: Language) -> Data:
         return self.finder.tagger_data(self.recipe, language)
 
-    def complete_new(self, draft: Draft) -> None:
+    def complete_new(self, draft: UntrainedModel) -> None:
         """For a model that is trained from scratch. Its config has only the usual sizes so far."""
 
-    def complete_inherited(self, draft: Draft) -> None:
+    def complete_inherited(self, draft: UntrainedModel) -> None:
         """For fine-tuning. The draft has the old model's resources and companions."""

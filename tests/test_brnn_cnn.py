@@ -9,7 +9,7 @@ from nltk import Tree
 from test_layers import assert_same_with_gradients, randomize
 
 from tfner.architectures.brnn_cnn.decoding import ancestors_win
-from tfner.architectures.brnn_cnn.export import ListedInTensorFlow, listed_in_onnx
+from tfner.architectures.brnn_cnn.export import ServingInputs, listed_in_onnx
 from tfner.architectures.brnn_cnn.lexicon import Lexicon
 from tfner.architectures.brnn_cnn.nodes import node_batch, node_table
 from tfner.architectures.brnn_cnn.predictor import TreePredictor
@@ -200,7 +200,7 @@ def test_lexicons_match_in_every_runtime():
     assert set(wanted.flat) == {0, 1, 2, 3, 4}
     for found in (
         lexicon.find(keys, words, lengths),
-        ListedInTensorFlow(lexicon)(tf.constant(tokens))["listed"],
+        ServingInputs(lexicon).listed(tf.constant(tokens)),
         onnx_run(model.SerializeToString())({"keys": tokens})["listed"],
     ):
         np.testing.assert_array_equal(found[..., :3], wanted)

@@ -46,10 +46,13 @@ class ModelExport:
         """What the predictor is given with the sentences that an export is checked on."""
         return [None] * len(sentences)
 
-    def onnx_inputs(self, b: Builder, keys: str) -> dict[str, str]:
-        """Any inputs of its own that `whole` takes. `keys` are the tokens in lower case."""
+    def onnx_inputs(self, b: Builder, keys: str, words: str) -> dict[str, str]:
+        """Any inputs of its own that `whole` takes.
+
+        `keys`, [sentence, token], are the tokens in lower case, and `words` the distinct ones.
+        """
         return {}
 
-    def serving_inputs(self) -> Callable[[tf.Tensor], Tensors]:
+    def serving_inputs(self) -> Callable[[tf.Tensor, tf.Tensor], Tensors]:
         """The same in TensorFlow. If it holds a table, it must be a `tf.Module`."""
-        return lambda keys: {}
+        return lambda keys, words: {}

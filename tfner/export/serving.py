@@ -9,7 +9,6 @@ from tfner.export.model_export import ModelExport
 from tfner.export.spellings import character_rows
 from tfner.features.tags import label_places, tag_names
 from tfner.features.vectors import WordTable
-from tfner.features.words import END, SPELLING_LENGTH, START, SYMBOLS
 from tfner.languages.word_classes import CLASS_PATTERNS
 from tfner.networks.decoding import entity_edges
 from tfner.networks.layers.word_encoder import Tensors
@@ -85,7 +84,6 @@ class TextServing(Serving):
             for prefix, table in export.word_tables().items()
         }
         self.own_inputs = export.serving_inputs()
-        self._reads_spellings = any(spec.name == "spellings" for spec in network.input_specs())
         self._language: Any = resources.config.text_rules
         self._feature = resources.feature
 
@@ -125,12 +123,7 @@ class TextServing(Serving):
         for prefix, table in self.tables.items():
             rows, plain_rows = (table.rows.lookup(k) for k in (keys, strip_accents(keys)))
             by_word[f"{prefix}rows"] = tf.where(rows > 0, rows, plain_rows)
-        if self._reads_spellings:
-            firsts = strip_accents(tf.strings.substr(words, 0, SPELLING_LENGTH - 2, "UTF8_CHAR"))
-            points = tf.strings.unicode_decode(chr(START) + firsts + chr(END), "UTF-8")
-            points = tf.minimum(points.to_tensor(shape=[None, SPELLING_LENGTH]), len(SYMBOLS) - 1)
-            by_word["spellings"] = tf.gather(SYMBOLS, points)
-        return by_word | {"keys": keys}
+        return by_word | {"keys": keys, "forms": words}
 
     def _tag(self, by_word: Tensors, places: tf.Tensor, lengths: tf.Tensor) -> Tensors:
         """`places`, [sentence, token], say which of the described words each token is."""
@@ -139,7 +132,7 @@ class TextServing(Serving):
         inputs = {name: tf.gather(values, distinct) for name, values in by_word.items()}
         for prefix, table in self.tables.items():
             inputs[f"{prefix}vectors"] = table.vectors(inputs[f"{prefix}rows"])
-        inputs |= self.own_inputs(tf.gather(inputs.pop("keys"), words))
+        inputs |= self.own_inputs(tf.gather(inputs.pop("keys"), words), inputs.pop("forms"))
         classes = tf.gather(inputs["classes"], words)
         lengths = tf.cast(lengths, tf.int32)
         return self._infer(inputs | {"words": words, "classes": classes, "lengths": lengths})

@@ -22,7 +22,7 @@ _EMPTY = np.array("", object)
 _SPELLED = SPELLING_LENGTH - 2  # characters, between the marks at a word's start and end
 
 
-class _Words(NamedTuple):
+class _Forms(NamedTuple):
     """What the graph makes of its tokens, before it looks them up."""
 
     spellings: str  # [word]: the distinct tokens, normalized
@@ -48,12 +48,10 @@ def with_tables(tagger: onnx.ModelProto, export: ModelExport) -> onnx.ModelProto
         "words": _int32(b, places),
         "lengths": b.ReduceSum(_int32(b, present), [1], keepdims=0),
         "classes": words.classes,
-        **export.onnx_inputs(b, b.Gather(words.keys, places)),
+        **export.onnx_inputs(b, b.Gather(words.keys, places), words.spellings),
     }
     for prefix, table in export.word_tables().items():
         arrays[f"{prefix}rows"], arrays[f"{prefix}vectors"] = _rows_and_vectors(b, words, table)
-    if any(spec.name == "spellings" for spec in tagger.graph.input):
-        arrays["spellings"] = _symbols(b, words.spellings)
 
     outputs = b.inline(tagger, arrays)
     tags = b.Gather(np.array(tag_names(resources.config.labels), object), outputs["tags"])
@@ -62,23 +60,23 @@ def with_tables(tagger: onnx.ModelProto, export: ModelExport) -> onnx.ModelProto
     return _model(b, [_per_token("tokens", TensorProto.STRING), *words.inputs])
 
 
-def _spaced_words(b: Builder, tokens: str, places: str, feature: str) -> _Words:
+def _spaced_words(b: Builder, tokens: str, places: str, feature: str) -> _Forms:
     words = _normalized(b, tokens)
     keys = b.StringNormalizer(words, case_change_action="LOWER", locale="C")
     forms = b.Concat(b.Unsqueeze(keys, [0]), b.Unsqueeze(_unaccented(b, words), [0]), axis=0)
     first_match = b.ArgMax(_matches(b, words, CLASS_PATTERNS[feature]), axis=1, keepdims=0)
     classes = b.Gather(_int32(b, first_match), places)
-    return _Words(words, keys, forms, classes, spellings.word_rows, [])
+    return _Forms(words, keys, forms, classes, spellings.word_rows, [])
 
 
-def _characters(b: Builder, tokens: str, language: Language) -> _Words:
+def _characters(b: Builder, tokens: str, language: Language) -> _Forms:
     """The table lists every form of a character, and the caller says how words are separated."""
     separation = _per_token("word_separation", TensorProto.INT32)
     rows_of = partial(spellings.character_rows, language=language)
-    return _Words(tokens, tokens, b.Unsqueeze(tokens, [0]), separation.name, rows_of, [separation])
+    return _Forms(tokens, tokens, b.Unsqueeze(tokens, [0]), separation.name, rows_of, [separation])
 
 
-def _rows_and_vectors(b: Builder, words: _Words, table: WordTable) -> tuple[str, str]:
+def _rows_and_vectors(b: Builder, words: _Forms, table: WordTable) -> tuple[str, str]:
     """[word] and [word, size]."""
     found = look_up(b, words.forms, words.rows_of(table))  # [form, word]
     first, last = b.Gather(found, 0), b.Gather(found, -1)
@@ -124,7 +122,7 @@ def _matches(b: Builder, words: str, patterns: Iterable[str]) -> str:
     return _int32(b, b.Concat(*(b.RegexFullMatch(column, pattern=p) for p in patterns), axis=1))
 
 
-def _symbols(b: Builder, words: str) -> str:
+def symbols_in_onnx(b: Builder, words: str) -> str:
     """[word, SPELLING_LENGTH], as `features.words.symbols` gives.
 
     ONNX cannot take a string apart. So for each place, one pattern asks whether a character is
@@ -149,7 +147,7 @@ def _unaccented(b: Builder, words: str) -> str:
     letter_of = {symbol: chr(point).lower() for point, symbol in enumerate(SYMBOLS.tolist())}
     letter_of |= {0: "", START: "", END: "", OTHER: "\t"}  # no word of a table has a tab
     alphabet = np.array([letter_of[symbol] for symbol in range(len(letter_of))], object)
-    symbols = _symbols(b, b.Compress(words, is_chosen, axis=0))  # [chosen, place]
+    symbols = symbols_in_onnx(b, b.Compress(words, is_chosen, axis=0))  # [chosen, place]
     letters = b.Gather(alphabet, symbols)
     respelled = reduce(
         b.StringConcat, (b.Gather(letters, n, axis=1) for n in range(SPELLING_LENGTH))

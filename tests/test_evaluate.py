@@ -73,10 +73,16 @@ def test_flags_with_no_effect_are_named_once(score, notices, flags, message):
 
 def test_trees_pick_brnn_cnn_and_state_its_terms(cli, zoo, monkeypatch, notices):
     names = []
-    monkeypatch.setattr(evaluate, "load", lambda name, **_: names.append(name) or zoo(name))
+    monkeypatch.setattr(evaluate, "load", lambda name, **_: names.append(name.name) or zoo(name))
     cli("evaluate", FIXTURES / "news.gold_conll", "--trees")
     assert names == ["brnn-cnn-ontonotes"]
     assert sum("whose weights are for" in notice for notice in notices) == 1
+
+
+def test_the_corpus_picks_the_model_of_its_language(cli, tmp_path):
+    german = "Gestern ist [Anke Vogt](PERSON) mit dem Zug nach [Bremen](LOC) gefahren.\n"
+    printed = cli("evaluate", write(tmp_path / "a.txt", german), "--format", "json")
+    assert json.loads(printed)["f1"] == 1  # an English model would say GPE
 
 
 def test_a_corpus_in_another_script(cli, tmp_path, notices):

@@ -15,13 +15,14 @@ from tfner.corpus.reading import ReadOptions, read_corpus, stream_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
 from tfner.evaluation import Report, mistakes, predict_in_batches
-from tfner.storage.presets import PRESETS
-from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
+from tfner.tagging.choosing import folder_for, folder_for_trees
+from tfner.tagging.detection import detect_language
 from tfner.tagging.loading import load
 
 logger = logging.getLogger(__name__)
 
 _MOST_LISTED = 30
+_SAMPLE = 20_000  # characters, to tell the language by
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     given.add_argument(
         "--trees", action="store_true", help="use the corpus's trees, not our parses"
     )
-    add_model_options(parser, None, f"{DEFAULT_MODEL}, or with --trees {TREE_MODEL}")
+    add_model_options(parser, "the corpus's")
     add_corpus_options(parser)
 
 
@@ -53,8 +54,9 @@ def run(options: argparse.Namespace) -> None:
     corpus_view = model_view.for_corpus()
     # The corpus is read once before tagging, so that a fault on its last line costs no time.
     sentences, read_again = _read_twice(options.data, ReadOptions(**corpus_options(options)))
-    corpus_labels = _survey(sentences, options)
-    tagger = load(_model(options), backend=options.backend, threads=options.threads)
+    corpus_labels, sample = _survey(sentences, options)
+    picked = folder_for_trees if options.trees else lambda: folder_for(detect_language(sample))
+    tagger = load(options.model or picked(), backend=options.backend, threads=options.threads)
     _check_labels(model_view, tagger.labels, corpus_labels)
     scores = Report()
     with tempfile.TemporaryFile("w+", encoding="ascii") as errors:
@@ -71,14 +73,6 @@ def run(options: argparse.Namespace) -> None:
     # Until the labels meet, --map is the better advice.
     if not options.labels and (options.map or corpus_labels <= set(tagger.labels)):
         _warn_of_unmarked_labels(results)
-
-
-def _model(options: argparse.Namespace) -> str:
-    if options.model or not options.trees:
-        return options.model or DEFAULT_MODEL
-    terms = PRESETS[TREE_MODEL].terms
-    logger.warning("--trees needs %s, whose weights are for %s", TREE_MODEL, terms)
-    return TREE_MODEL
 
 
 def _read_map(items: list[str]) -> dict[str, str]:
@@ -101,18 +95,20 @@ def _read_twice(
     return piped, lambda: piped
 
 
-def _survey(sentences: Iterable[Sentence], options: argparse.Namespace) -> set[str]:
-    """Refuses a corpus that cannot be scored as asked. Gives its labels."""
+def _survey(sentences: Iterable[Sentence], options: argparse.Namespace) -> tuple[set[str], str]:
+    """Refuses a corpus that cannot be scored as asked. Gives its labels and its first text."""
     labels: set[str] = set()
-    has_trees = False
+    has_trees, sample = False, ""
     for sentence in sentences:
         if sentence.spans is None:
             raise TfnerError(f"{options.data} is a treebank, with no entities to score against")
         labels.update(span.label for span in sentence.spans)
         has_trees = has_trees or sentence.tree is not None
+        if len(sample) < _SAMPLE:
+            sample += f"{sentence.text}\n"
     if options.trees and not has_trees:
         raise TfnerError(f"--trees: {options.data} has no trees")
-    return labels
+    return labels, sample
 
 
 def _check_labels(view: LabelView, of_model: Collection[str], of_corpus: Collection[str]) -> None:

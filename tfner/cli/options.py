@@ -7,16 +7,12 @@ from typing import Any
 from tfner.corpus.counting import COUNTINGS
 from tfner.corpus.formats import FORMATS
 from tfner.errors import TfnerError
-from tfner.storage.zoo import DEFAULT_MODEL
 
 MODEL_HELP = "a zoo name, a model folder or hf://user/repo[@revision]"
 
 
-def add_model_options(
-    parser: argparse.ArgumentParser, default: str | None = DEFAULT_MODEL, otherwise: str = ""
-) -> None:
-    otherwise = otherwise or default or "one for each document's language"
-    parser.add_argument("--model", default=default, help=f"{MODEL_HELP} ({otherwise})")
+def add_model_options(parser: argparse.ArgumentParser, whose: str = "each document's") -> None:
+    parser.add_argument("--model", help=f"{MODEL_HELP} (one for {whose} language)")
     parser.add_argument("--backend", choices=["onnx", "keras"], default="onnx")
     parser.add_argument("--threads", type=int, help="CPU threads (all that are allowed)")
 

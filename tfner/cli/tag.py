@@ -62,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--trees", action="store_true", help="with html, draw BRNN-CNN's trees")
     parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
-    add_model_options(parser, default=None)
+    add_model_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:

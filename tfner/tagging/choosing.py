@@ -92,7 +92,7 @@ class ModelByLanguage:
         if (language := detect_language(text)) == ENGLISH:
             return self.main, language
         if (name := model_for(language)) not in self._others:
-            self._others[name] = self._open(name, f"Text in {get_language(language).name}")
+            self._others[name] = self._open_model(folder_for(language))
         return self._others[name], language
 
     def config_for(self, language: str) -> ModelConfig[Any]:
@@ -103,21 +103,29 @@ class ModelByLanguage:
 
     @cached_property
     def _tree_model(self) -> NamedModel:
-        return NamedModel(self._open(TREE_MODEL, "A tree"))
-
-    def _open(self, name: str, user: str) -> Model:
-        preset = PRESETS[name]
-        if not (folder := preset.find()):
-            raise TfnerError(
-                f"{user} needs {name}, which is not installed. {preset.how_to_install}"
-            )
-        if not preset.allows_commercial_use:
-            _log.warning("%s needs %s, whose weights are for %s", user, name, preset.terms)
-        return self._open_model(folder)
+        return NamedModel(self._open_model(folder_for_trees()))
 
 
 def model_for(language: str) -> str:
     return {ENGLISH: DEFAULT_MODEL, CHINESE: _CHINESE_MODEL}.get(language, _MULTILINGUAL_MODEL)
+
+
+def folder_for(language: str) -> Path:
+    return _picked(model_for(language), f"Text in {get_language(language).name}")
+
+
+def folder_for_trees() -> Path:
+    return _picked(TREE_MODEL, "A tree")
+
+
+def _picked(name: str, user: str) -> Path:
+    """The folder of a model that was not asked for by name, so its terms may be news."""
+    preset = PRESETS[name]
+    if not (folder := preset.find()):
+        raise TfnerError(f"{user} needs {name}, which is not installed. {preset.how_to_install}")
+    if not preset.allows_commercial_use:
+        _log.warning("%s needs %s, whose weights are for %s", user, name, preset.terms)
+    return folder
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a release saved must open for good. Never regenerate these fixtures.
 
-Commit 4a20fd9 saved format-1, 28c99f4 saved checkpoint-2, and e6f59a6 saved format-2, whose
-checkpoints are of format 3.
+Commit 4a20fd9 saved format-1, 28c99f4 saved checkpoint-2, e6f59a6 saved format-2, whose checkpoints
+are of format 3, and 5099c04 saved format-3, whose checkpoint is of format 4.
 """
 
 import json
@@ -21,6 +21,7 @@ FIRST, SECOND = FIXTURES / "format-1", FIXTURES / "format-2"
 MODELS = [
     *(f"format-1/{name}" for name in ("twinet", "brnn-cnn")),
     *(f"format-2/{name}" for name in ("twinet", "brnn-cnn", "sequential", "encoder")),
+    "format-3/twinet",
 ]
 STILL = "training = {epochs = 1, learning_rate = 1e-9}"
 
@@ -70,6 +71,7 @@ def test_kept_labels_with_a_discriminant_tag_as_they_did(cli, tmp_path):
         ("format-1/tree-checkpoint", "brnn-cnn"),
         ("checkpoint-2", "twinet"),
         ("format-2/checkpoint", "twinet"),
+        ("format-3/checkpoint", "twinet"),
     ],
 )
 def test_a_checkpoint_trains_to_the_end_of_its_run(resume, log, checkpoint, model):

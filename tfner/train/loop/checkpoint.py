@@ -15,7 +15,7 @@ from tfner.files import staged
 
 # Raise it whenever the same command would get another fingerprint, as when a zoo model is
 # retrained. `migration.py` then takes up the older checkpoints.
-CHECKPOINT_VERSION = 4
+CHECKPOINT_VERSION = 5
 
 
 @dataclass

@@ -6,7 +6,7 @@ from helpers import write
 from tfner import TfnerError
 from tfner.corpus.formats import recognize
 from tfner.corpus.options import ReadOptions
-from tfner.corpus.source import Notices, CorpusFile
+from tfner.corpus.source import CorpusFile, Notices
 
 TWO = ["[Ines Duarte|PER] won", "[Quito|LOC] slept"]
 CONLLU = (

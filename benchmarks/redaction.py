@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import tfner
 from benchmarks.genres import names, read_genres
 from benchmarks.systems import pin
-from tfner.redaction.detector import Detector, Passage
+from tfner.redaction.detector import Detector, Excerpt
 from tfner.redaction.echoes import Echoes
 from tfner.text.spans import Span
 
@@ -104,7 +104,7 @@ def genre_cases(data: Path) -> Iterator[tuple[str, list[Case]]]:
 
 def ours(text: str) -> list[Span]:
     detector = Detector()
-    return detector.finish(text, detector.read([Passage(text)])[0], Echoes())
+    return detector.finish(text, detector.read([Excerpt(text)])[0], Echoes())
 
 
 def presidio(model: str) -> Any:

@@ -15,9 +15,9 @@ from helpers import write
 from benchmarks.folder import write_docx, write_pptx
 from tfner import Document, Entity, load
 from tfner.cli import main, tag, tag_workers
-from tfner.cli.tag_output import Job
+from tfner.cli.tag_output import TagRun
 from tfner.documents.results import Problem
-from tfner.documents.splitting import Options
+from tfner.documents.splitting import SplitOptions
 from tfner.labels import Schema
 from tfner.storage.presets import Preset
 from tfner.tagging.document import name_forms
@@ -133,9 +133,9 @@ def test_a_document_whose_model_is_missing_is_left_out(tmp_path, capsys, log, mo
 def test_a_label_stands_for_its_meaning_where_a_model_lacks_it():
     labels = {"en": ("PERSON", "GPE", "LOC"), "de": ("PER", "ORG", "LOC")}
     tagger = Mock(config_of=lambda d: Mock(labels=labels[d.language], schema=Schema()))
-    job = Job(None, tagger, frozenset(["PERSON", "GPE"]))
-    assert job.labels_for(Document("", (), "en")) == {"PERSON", "GPE"}
-    assert job.labels_for(Document("", (), "de")) == {"PERSON", "GPE", "PER", "LOC"}
+    run = TagRun(None, tagger, frozenset(["PERSON", "GPE"]))
+    assert run.labels_for(Document("", (), "en")) == {"PERSON", "GPE"}
+    assert run.labels_for(Document("", (), "de")) == {"PERSON", "GPE", "PER", "LOC"}
 
 
 def test_processes_give_what_one_gives(folder, capsys, monkeypatch):
@@ -157,6 +157,6 @@ class Fragile:
 
 def test_a_crash_costs_only_its_file(tmp_path):
     files = [str(write(tmp_path / text, text)) for text in ("one", "bad", "two")]
-    one, bad, two = tag_workers.tag_in_processes(Fragile(), files, Options(), 1)
+    one, bad, two = tag_workers.tag_in_processes(Fragile(), files, SplitOptions(), 1)
     assert (one[0], two[0]) == ("one", "two")
     assert isinstance(bad, Problem) and "bad: reading it crashed" in bad.message

@@ -59,7 +59,7 @@ def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     yield batch
 
 
-class Report:
+class Scorecard:
     """Scores in all, for each label and for each genre, gathered a sentence at a time."""
 
     def __init__(self) -> None:
@@ -85,7 +85,7 @@ class Report:
 
 
 def report(sentences: Sequence[Sentence], predicted: Sequence[list[Span]]) -> dict[str, Any]:
-    scores = Report()
+    scores = Scorecard()
     for sentence, spans in zip(sentences, predicted, strict=True):
         scores.add(sentence.spans or [], spans, sentence.genre)
     return scores.to_dict()

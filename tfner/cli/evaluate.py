@@ -14,7 +14,7 @@ from tfner.corpus.labels import LabelView, likely_renaming
 from tfner.corpus.reading import ReadOptions, read_corpus, stream_corpus
 from tfner.corpus.sentence import Sentence
 from tfner.errors import TfnerError
-from tfner.evaluation import Report, mistakes, predict_in_batches
+from tfner.evaluation import Scorecard, mistakes, predict_in_batches
 from tfner.tagging.choosing import folder_for, folder_for_trees
 from tfner.tagging.detection import detect_language
 from tfner.tagging.loading import load
@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> None:
     picked = folder_for_trees if options.trees else lambda: folder_for(detect_language(sample))
     tagger = load(options.model or picked(), backend=options.backend, threads=options.threads)
     _check_labels(model_view, tagger.labels, corpus_labels)
-    scores = Report()
+    scores = Scorecard()
     with tempfile.TemporaryFile("w+", encoding="ascii") as errors:
         pairs = predict_in_batches(tagger, read_again(), raw=options.raw, trees=options.trees)
         for sentence, spans in pairs:

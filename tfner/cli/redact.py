@@ -24,6 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from tfner.cli.redact_files import Run  # its patterns would slow every other command's start
+    from tfner.cli.redact_files import (
+        RedactRun,  # its patterns would slow every other command's start
+    )
 
-    Run(options).all_files()
+    RedactRun(options).all_files()

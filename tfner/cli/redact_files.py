@@ -16,13 +16,13 @@ from tfner.documents.folders import find_files
 from tfner.documents.kinds import Kind, kind_of
 from tfner.documents.reading import check_encoding, read_stream
 from tfner.documents.results import Problem, Text
-from tfner.documents.splitting import Options
+from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
 from tfner.files import decoded
 from tfner.redaction.key_file import KeyProblem
-from tfner.redaction.pieces import Piece, rewritten
 from tfner.redaction.redactor import Redactor
-from tfner.redaction.sources import document_pieces, plain_pieces
+from tfner.redaction.segments import Segment, rewritten
+from tfner.redaction.sources import document_segments, plain_segments
 from tfner.redaction.tables import CopiedLines
 
 _ENDING = ".redacted.txt"  # after a document's whole name, so that its copy cannot be taken for it
@@ -30,7 +30,7 @@ _TEXT_ENDINGS = ("", ".txt", ".csv", ".tsv", ".md", ".text", ".out")
 _log = logging.getLogger(__name__)
 
 
-class Run:
+class RedactRun:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
         self._paths: list[str] = options.paths or ["-"]
@@ -83,15 +83,17 @@ class Run:
         options = self._options
         with opened(path, options.encoding) as (stream, encoding):
             if kind_of(stream.peek(), name, options.encoding) is Kind.TEXT:
-                pieces = plain_pieces(CopiedLines(stream, name, options.encoding), options.column)
-                self._copy(pieces, self._target(root, path, ""), encoding, name)
+                segments = plain_segments(
+                    CopiedLines(stream, name, options.encoding), options.column
+                )
+                self._copy(segments, self._target(root, path, ""), encoding, name)
                 return
             size = os.path.getsize(path) if path != "-" else 0
-            reading = Options(options.encoding, keeps_sheets=True)
+            reading = SplitOptions(options.encoding, keeps_sheets=True)
             texts = self._texts(read_stream(stream, name, reading, size))
             if first := next(texts, None):
-                pieces = document_pieces(chain([first], texts), options.column)
-                self._copy(pieces, self._target(root, path, _ENDING), "utf-8", name)
+                segments = document_segments(chain([first], texts), options.column)
+                self._copy(segments, self._target(root, path, _ENDING), "utf-8", name)
                 if not self._has_told:
                     _log.info("A PDF, Office file or mail gives plain text, and stays as it is")
                     self._has_told = True
@@ -103,8 +105,10 @@ class Run:
             else:
                 self._left_out.add(result)
 
-    def _copy(self, pieces: Iterable[Piece], target: Path | None, encoding: str, name: str) -> None:
-        texts = rewritten(pieces, self._redactor.redact_passages)
+    def _copy(
+        self, segments: Iterable[Segment], target: Path | None, encoding: str, name: str
+    ) -> None:
+        texts = rewritten(segments, self._redactor.redact_excerpts)
         if self._is_many and not target:
             gap = "\n" * bool(self._written)
             texts = chain([f"{gap}==> {self._hidden(PurePath(name))} <==\n"], texts)

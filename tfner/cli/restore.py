@@ -16,9 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from tfner.redaction.pieces import rewritten
     from tfner.redaction.redactor import Redactor
-    from tfner.redaction.sources import plain_pieces
+    from tfner.redaction.segments import rewritten
+    from tfner.redaction.sources import plain_segments
     from tfner.redaction.tables import CopiedLines
 
     paths = options.paths or ["-"]
@@ -36,5 +36,7 @@ def run(options: argparse.Namespace) -> None:
         with opened(path, options.encoding) as (stream, encoding):
             lines = CopiedLines(stream, "Standard input" if path == "-" else path, options.encoding)
             write(
-                rewritten(plain_pieces(lines), redactor.restore_passages), options.output, encoding
+                rewritten(plain_segments(lines), redactor.restore_excerpts),
+                options.output,
+                encoding,
             )

@@ -12,7 +12,7 @@ from tfner.cli.interrupts import shielding
 from tfner.cli.left_out import LeftOut
 from tfner.cli.options import add_model_options
 from tfner.cli.tag_input import Input
-from tfner.cli.tag_output import WRITERS, Job
+from tfner.cli.tag_output import WRITERS, TagRun
 from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
@@ -82,9 +82,9 @@ def run(options: argparse.Namespace) -> None:
     left_out = LeftOut(options.files)
     labels = _labels(options, tagger)
     model = options.model or (TREE_MODEL if options.trees else None)
-    job = Job(model, tagger, labels, options.min_score, source.options, source.is_plain)
-    writer = WRITERS[options.format](job)
-    with _Progress(source, options) as progress, shielding() as shield:
+    tag_run = TagRun(model, tagger, labels, options.min_score, source.options, source.is_plain)
+    writer = WRITERS[options.format](tag_run)
+    with _ProgressBar(source, options) as progress, shielding() as shield:
         for outcomes in _bursts(tagger, source, processes, options.trees):
             for outcome in outcomes:
                 if isinstance(outcome, Problem):
@@ -126,7 +126,7 @@ def _bursts(
             yield tag_here(tagger, results)
 
 
-class _Progress(tqdm):
+class _ProgressBar(tqdm):
     """On a terminal it counts files, or the characters of a lone file."""
 
     def __init__(self, source: Input, options: argparse.Namespace) -> None:

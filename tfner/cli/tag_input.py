@@ -14,7 +14,7 @@ from threading import Thread
 from tfner.documents.folders import find_files
 from tfner.documents.reading import check_encoding, is_plain, read_file, read_stream
 from tfner.documents.results import Problem, Text
-from tfner.documents.splitting import Options, Splitter
+from tfner.documents.splitting import SplitOptions, Splitter
 from tfner.errors import TfnerError
 from tfner.inputs.lines import Lines
 from tfner.inputs.records import json_keys
@@ -47,7 +47,7 @@ class Input:
         if folders and not self.files:
             raise TfnerError(f"There are no files in {', '.join(folders)}")
         is_several = bool(folders) or len(self.files) > 1
-        self.options = Options(flags.encoding, flags.lines, flags.column, flags.id, is_several)
+        self.options = SplitOptions(flags.encoding, flags.lines, flags.column, flags.id, is_several)
         self.is_piped = not all(os.path.isfile(p) or os.path.isdir(p) for p in self._named)
         self.is_plain = not folders and all(
             is_plain(path, flags.encoding) for path in self._named if os.path.isfile(path)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from tfner.corpus.formats import columns
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.documents.results import Text
-from tfner.documents.splitting import Options
+from tfner.documents.splitting import SplitOptions
 from tfner.evaluation import entity_spans
 from tfner.labels import CORE_MEANINGS
 from tfner.pictures.report import Report
@@ -31,14 +31,14 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Job:
+class TagRun:
     """What a writer is told of the run."""
 
     model: str | None  # as the user named it; with None, each document's language picks one
     tagger: Tagger
     labels: frozenset[str] = frozenset()  # none stands for all
     min_score: float = 0.0
-    options: Options = Options()
+    options: SplitOptions = SplitOptions()
     is_plain: bool = True  # whether only plain files were named, whose texts need no ids
 
     @property
@@ -64,14 +64,14 @@ class Job:
 
 
 class Writer(ABC):
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, run: TagRun) -> None:
+        self.run = run
 
     def select(self, document: Document) -> Document:
         """What `write` is given of a document."""
-        if not (self.job.labels or self.job.min_score):
+        if not (self.run.labels or self.run.min_score):
             return document
-        kept = filter(self.job.filter(document), document.entities)
+        kept = filter(self.run.filter(document), document.entities)
         return replace(document, entities=tuple(kept))
 
     @abstractmethod
@@ -84,14 +84,14 @@ class Writer(ABC):
 
 class TextWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        if self.job.shows_id(origin) and not self.job.options.has_rows:
+        if self.run.shows_id(origin) and not self.run.options.has_rows:
             print(f"==> {printable(origin.id)} <==")
         document.show()
 
 
 class JsonLinesWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        identity = {"id": origin.id} if self.job.shows_id(origin) else {}
+        identity = {"id": origin.id} if self.run.shows_id(origin) else {}
         line = json.dumps(identity | document.to_dict(), ensure_ascii=False)
         line = _escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line)
         if len(line) > MAX_DOCUMENT_CHARACTERS:
@@ -104,7 +104,7 @@ class JsonLinesWriter(Writer):
 class ConllWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
         pending = entity_spans(document)[::-1]
-        for read, offsets in self.job.tagger.config_of(document).text_rules.read(document.text):
+        for read, offsets in self.run.tagger.config_of(document).text_rules.read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())
@@ -130,8 +130,8 @@ def _print_row(*cells: str | float) -> None:
 
 
 class CsvWriter(Writer):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
+    def __init__(self, run: TagRun) -> None:
+        super().__init__(run)
         _keep_line_ends()
         _print_row("id", "text", "label", "start", "end", "score", "name")
 
@@ -139,7 +139,7 @@ class CsvWriter(Writer):
         return document  # an entity that is left out may still be the fullest form of another
 
     def write(self, document: Document, origin: Text) -> None:
-        wants = self.job.filter(document)
+        wants = self.run.filter(document)
         for entity, fullest in zip(document.entities, entity_names(document), strict=True):
             if wants(entity):
                 place = entity.start, entity.end
@@ -147,18 +147,18 @@ class CsvWriter(Writer):
 
 
 class RedactedWriter(Writer):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
+    def __init__(self, run: TagRun) -> None:
+        super().__init__(run)
         _keep_line_ends()
-        if job.is_table:
+        if run.is_table:
             _print_row("id", "text")
 
     def select(self, document: Document) -> Document:
         return document  # no score makes it hide less
 
     def write(self, document: Document, origin: Text) -> None:
-        text = document.redact(self.job.labels_for(document))
-        if self.job.is_table:
+        text = document.redact(self.run.labels_for(document))
+        if self.run.is_table:
             _print_row(origin.id, text)
         else:
             # A copy in a file keeps every character that is not hidden.
@@ -167,8 +167,8 @@ class RedactedWriter(Writer):
 
 
 class IndexWriter(Writer):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
+    def __init__(self, run: TagRun) -> None:
+        super().__init__(run)
         self._index = Index()
 
     def select(self, document: Document) -> Document:
@@ -176,8 +176,8 @@ class IndexWriter(Writer):
 
     def write(self, document: Document, origin: Text) -> None:
         # Dates and sums are no names, but they can be asked for.
-        keeps_values = bool(self.job.labels)
-        forms = name_forms(document, self.job.filter(document), keeps_values)
+        keeps_values = bool(self.run.labels)
+        forms = name_forms(document, self.run.filter(document), keeps_values)
         self._index.add(forms, origin.id, origin.whole)
 
     def finish(self, left_out: Sequence[str]) -> None:
@@ -188,19 +188,19 @@ class IndexWriter(Writer):
 
 
 class HtmlWriter(IndexWriter):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self._report = Report(job.tagger.language, job.tagger.config.schema)
+    def __init__(self, run: TagRun) -> None:
+        super().__init__(run)
+        self._report = Report(run.tagger.language, run.tagger.config.schema)
         self._models: set[str] = set()
         sys.stdout.write(self._report.start())
 
     def write(self, document: Document, origin: Text) -> None:
         super().write(document, origin)
-        self._models.add(self.job.model or model_for(document.language))
+        self._models.add(self.run.model or model_for(document.language))
         sys.stdout.write(report_section(self._report, Writer.select(self, document), origin.id))
 
     def finish(self, left_out: Sequence[str]) -> None:
-        filters = self.job.labels, self.job.min_score
+        filters = self.run.labels, self.run.min_score
         sys.stdout.write(self._report.end(self._index.entries(), self._models, left_out, *filters))
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from tfner.documents.reading import read_file
 from tfner.documents.results import Problem, Text
-from tfner.documents.splitting import Options
+from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
 from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
@@ -31,7 +31,7 @@ _LARGE_FILE = 16 << 20
 _log = logging.getLogger(__name__)
 
 
-class _Result(NamedTuple):
+class _TaskResult(NamedTuple):
     outcomes: list[Outcome]
     notices: set[str]  # what the worker logged
 
@@ -64,7 +64,7 @@ def is_worth_processes(files: Sequence[_Path | Problem]) -> bool:
 
 
 def tag_in_processes(
-    tagger: Tagger, files: Iterable[_Path | Problem], options: Options, processes: int
+    tagger: Tagger, files: Iterable[_Path | Problem], options: SplitOptions, processes: int
 ) -> Iterator[Outcome]:
     """In the order of `files`."""
     from tfner.cli.processes import run_tasks  # multiprocessing would slow a cold start
@@ -78,11 +78,11 @@ def tag_in_processes(
         yield from outcomes
 
 
-def _crashed(item: _Item) -> _Result:
+def _crashed(item: _Item) -> _TaskResult:
     if not isinstance(item, Problem):
         file, name = (item.file, item.id) if isinstance(item, Text) else (item, item)
         item = Problem.of(file, name, "reading it crashed, or took more memory than there is")
-    return _Result([item], set())
+    return _TaskResult([item], set())
 
 
 def _size(item: _Item) -> int:
@@ -93,7 +93,7 @@ def _size(item: _Item) -> int:
     return max(size, _LEAST_ITEM_SIZE)
 
 
-def _tasks(files: Iterable[_Path | Problem], options: Options) -> Iterator[list[_Item]]:
+def _tasks(files: Iterable[_Path | Problem], options: SplitOptions) -> Iterator[list[_Item]]:
     task: list[_Item] = []
     size = 0
     for file in files:
@@ -108,15 +108,15 @@ def _tasks(files: Iterable[_Path | Problem], options: Options) -> Iterator[list[
         yield task
 
 
-def _read(items: Iterable[_Item], options: Options) -> Iterator[Text | Problem]:
+def _read(items: Iterable[_Item], options: SplitOptions) -> Iterator[Text | Problem]:
     for item in items:
         yield from read_file(item, options) if isinstance(item, _Path) else [item]
 
 
-def _run(tagger: Tagger, options: Options, task: list[_Item]) -> _Result:
+def _run(tagger: Tagger, options: SplitOptions, task: list[_Item]) -> _TaskResult:
     from logging.handlers import BufferingHandler
 
     log = BufferingHandler(sys.maxsize)
     logging.getLogger("tfner").handlers = [log]
     outcomes = list(tag_here(tagger, _read(task, options)))
-    return _Result(outcomes, {record.getMessage() for record in log.buffer})
+    return _TaskResult(outcomes, {record.getMessage() for record in log.buffer})

@@ -23,7 +23,7 @@ from tfner.documents.parts import (
     within,
 )
 from tfner.documents.results import Problem, Text
-from tfner.documents.splitting import Options, Splitter
+from tfner.documents.splitting import SplitOptions, Splitter
 from tfner.errors import TfnerError
 from tfner.files import text_stream
 from tfner.inputs.lines import Lines
@@ -48,11 +48,11 @@ def read(
     if not os.path.exists(name):
         raise TfnerError(f"{name[:200]} is not a file or a folder")
     check_encoding(encoding)
-    return _pairs(name, Options(encoding, column=column), on_error)
+    return _pairs(name, SplitOptions(encoding, column=column), on_error)
 
 
 def _pairs(
-    path: str, options: Options, on_error: Callable[[TfnerError], object] | None
+    path: str, options: SplitOptions, on_error: Callable[[TfnerError], object] | None
 ) -> Iterator[tuple[str, str]]:
     held: list[str] = []  # until it is clear whether the file gives anything
     must_give = not on_error and not os.path.isdir(path)
@@ -83,7 +83,7 @@ def is_plain(path: str, encoding: str = "utf-8") -> bool:
         return False
 
 
-def read_file(path: str, options: Options) -> Iterator[Text | Problem]:
+def read_file(path: str, options: SplitOptions) -> Iterator[Text | Problem]:
     try:
         with open(path, "rb", buffering=0) as stream:
             yield from read_stream(stream, path, options, os.path.getsize(path))
@@ -92,12 +92,12 @@ def read_file(path: str, options: Options) -> Iterator[Text | Problem]:
 
 
 def read_stream(
-    stream: IO[bytes], name: str, options: Options, size: int = 0
+    stream: IO[bytes], name: str, options: SplitOptions, size: int = 0
 ) -> Iterator[Text | Problem]:
     """A pipe has no `size`, and may unpack as far as the largest file."""
-    source = _Source(name, name, options, Budget(size or MAX_FILE_SIZE))
+    file = _OpenFile(name, name, options, Budget(size or MAX_FILE_SIZE))
     is_blank = not options.has_rows
-    for result in source.guard(source.read(stream, name, options.encoding)):
+    for result in file.guard(file.read(stream, name, options.encoding)):
         is_blank = False
         yield result
     if is_blank:  # like an empty text file, so that every file is seen in the results
@@ -105,12 +105,12 @@ def read_stream(
 
 
 @dataclass(frozen=True)
-class _Source:
+class _OpenFile:
     """A file on disk, or one within it."""
 
     file: str
     id: str
-    options: Options
+    options: SplitOptions
     budget: Budget
     depth: int = 0
 
@@ -149,7 +149,7 @@ class _Source:
                 "it is a picture, with no text to read. If it is a scan, run OCR on it"
             )
 
-    def _inner(self, place: str) -> "_Source":
+    def _inner(self, place: str) -> "_OpenFile":
         if self.depth >= MAX_DEPTH:
             raise Unreadable(TOO_DEEP)
         return replace(self, id=within(self.id, place), depth=self.depth + 1)

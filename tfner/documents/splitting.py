@@ -9,14 +9,14 @@ from tfner.documents.parts import Passage, Sheet, Unreadable, within
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT, Lines
-from tfner.inputs.records import Record, column_records, line_records, sheet_records
+from tfner.inputs.records import TextAndId, column_records, line_records, sheet_records
 
 _SHEET_ROWS = 10_000  # in one text, so that no real sheet is over the limit for a document
 _TOO_LONG = f"it is {OVER_THE_LIMIT}. Split it, or use --lines"
 _log = logging.getLogger(__name__)
 
 
-class Options(NamedTuple):
+class SplitOptions(NamedTuple):
     encoding: str = "utf-8"
     lines: bool = False
     column: str | None = None
@@ -32,7 +32,7 @@ class Options(NamedTuple):
 class Splitter:
     """For the parts of one file, which may lie within the `file` on disk."""
 
-    def __init__(self, file: str, name: str, options: Options) -> None:
+    def __init__(self, file: str, name: str, options: SplitOptions) -> None:
         self._file = file
         self._name = name
         self._options = options
@@ -93,7 +93,7 @@ class Splitter:
         elif self._has_prose:
             raise Unreadable(f"it is not a table, so it has no column {self._options.column!r}")
 
-    def _rows(self, records: Iterable[Record], place: str = "") -> Iterator[Text]:
+    def _rows(self, records: Iterable[TextAndId], place: str = "") -> Iterator[Text]:
         name = within(self._name, place)
         prefix = f"{name}:" if self._options.names_rows or name != self._file else ""
         for number, (text, identifier) in enumerate(records, 1):

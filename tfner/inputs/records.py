@@ -17,15 +17,15 @@ from tfner.inputs.tables import (
     split_line,
 )
 
-Record = tuple[str, str | None]  # a text and its id, if it has one
+TextAndId = tuple[str, str | None]  # a text and its id, if it has one
 _Error = Callable[[str], TfnerError]  # it adds the file and the place to a message
 
 
-def line_records(lines: Lines) -> Iterator[Record]:
+def line_records(lines: Lines) -> Iterator[TextAndId]:
     return ((line.rstrip("\r\n"), None) for line in lines)
 
 
-def column_records(lines: Lines, column: str, id_column: str | None) -> Iterator[Record]:
+def column_records(lines: Lines, column: str, id_column: str | None) -> Iterator[TextAndId]:
     first = next((line for line in lines if line.strip()), None)
     if first is None:
         return iter(())
@@ -47,7 +47,7 @@ def json_keys(line: str) -> list[str]:
 
 def sheet_records(
     rows: Iterable[list[str]], name: str, column: str, id_column: str | None
-) -> Iterator[Record]:
+) -> Iterator[TextAndId]:
     """As for CSV. It raises at once if the sheet lacks a column."""
 
     def error(problem: str) -> TfnerError:
@@ -62,7 +62,7 @@ def sheet_records(
     raise _no_such_column(error, column, max(above, key=lambda r: sum(map(bool, r)), default=[]))
 
 
-def _table_records(lines: Lines, column: str, id_column: str | None) -> Iterator[Record]:
+def _table_records(lines: Lines, column: str, id_column: str | None) -> Iterator[TextAndId]:
     header = find_header(lines, lambda keys: column_key(column) in keys)
     if not header:
         first = next(lines)
@@ -73,7 +73,7 @@ def _table_records(lines: Lines, column: str, id_column: str | None) -> Iterator
 
 def _cells(
     rows: Iterable[list[str]], names: list[str], column: str, id_column: str | None, error: _Error
-) -> Iterator[Record]:
+) -> Iterator[TextAndId]:
     text = _place(error, column, names)
     identifier = None if id_column is None else _place(error, id_column, names)
     return (
@@ -84,7 +84,7 @@ def _cells(
     )
 
 
-def _json_records(lines: Lines, column: str, id_column: str | None) -> Iterator[Record]:
+def _json_records(lines: Lines, column: str, id_column: str | None) -> Iterator[TextAndId]:
     for line in filter(str.strip, lines):
         try:
             # A number keeps its own digits, since it may be an id.

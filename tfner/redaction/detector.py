@@ -14,10 +14,10 @@ from tfner.redaction.escapes import Unescaped, without_escapes, without_json_esc
 from tfner.redaction.findings import ENCODED, LABELS, PERSON, Cover, merged
 from tfner.redaction.keeping import Keeper
 from tfner.redaction.name_edges import one_to_a_name
-from tfner.redaction.network import Verdict, load_network
+from tfner.redaction.network import Opinion, load_network
 from tfner.redaction.recognisers import other_scripts
 from tfner.redaction.syntax import Syntax, syntax_of
-from tfner.redaction.verdicts import weigh
+from tfner.redaction.weighing import weigh
 from tfner.tagging.detection import ENGLISH
 from tfner.tagging.document import Document
 from tfner.tagging.loading import load
@@ -31,7 +31,7 @@ _find_base64 = re.compile(
 ).finditer
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     heading: str = ""  # of its column; it is read as a form's label is
     keys: Collection[str] = ()  # of JSON; if there are any, only the values under them change
@@ -39,17 +39,17 @@ class Passage(NamedTuple):
 
 
 class View(NamedTuple):
-    """A passage as the networks read it: after its heading, and with its escapes undone."""
+    """An excerpt as the networks read it: after its heading, and with its escapes undone."""
 
     lead: int
     steps: Sequence[Unescaped]
 
     @classmethod
-    def of(cls, passage: Passage, syntax: Syntax) -> "View":
-        lead = f"{passage.heading}: " if passage.heading and not syntax.is_json else ""
-        steps = [without_json_escapes(passage.text)] if syntax.is_json else []
+    def of(cls, excerpt: Excerpt, syntax: Syntax) -> "View":
+        lead = f"{excerpt.heading}: " if excerpt.heading and not syntax.is_json else ""
+        steps = [without_json_escapes(excerpt.text)] if syntax.is_json else []
         return cls(
-            len(lead), [*steps, without_escapes(steps[0].text if steps else lead + passage.text)]
+            len(lead), [*steps, without_escapes(steps[0].text if steps else lead + excerpt.text)]
         )
 
     @property
@@ -68,10 +68,10 @@ class View(NamedTuple):
         return span
 
 
-class Reading(NamedTuple):
+class Survey(NamedTuple):
     view: View
     syntax: Syntax
-    verdicts: list[Verdict]
+    opinions: list[Opinion]
     found: list[Span]  # in the view; they may overlap
 
 
@@ -100,36 +100,36 @@ class Detector:
         """It also finds a tagger's `labels`, given in capitals, and all that `rules` match."""
         self._labels, self._keeper, self._rules = labels, Keeper(keep), rules
 
-    def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        """The slow part, which depends on nothing but each passage."""
-        syntaxes = [syntax_of(passage.text, passage.keys) for passage in passages]
-        views = list(map(View.of, passages, syntaxes))
+    def read(self, excerpts: Sequence[Excerpt]) -> list[Survey]:
+        """The slow part, which depends on nothing but each excerpt."""
+        syntaxes = [syntax_of(excerpt.text, excerpt.keys) for excerpt in excerpts]
+        views = list(map(View.of, excerpts, syntaxes))
         texts = [view.text for view in views]
-        verdicts, documents = load_network()(texts), list(name_tagger().pipe(map(_masked, texts)))
-        found = map(self._found, passages, views, verdicts, documents)
-        return list(map(Reading, views, syntaxes, verdicts, found))
+        opinions, documents = load_network()(texts), list(name_tagger().pipe(map(_masked, texts)))
+        found = map(self._found, excerpts, views, opinions, documents)
+        return list(map(Survey, views, syntaxes, opinions, found))
 
-    def finish(self, text: str, reading: Reading, known: Echoes) -> list[Span]:
-        """All that is to be hidden in a passage's own text, with what is `known` from others."""
-        view, syntax, verdicts, found = reading
-        echoes = Cover(found).cut_from(find_echoes(view.text, found, verdicts, known), view.text)
+    def finish(self, text: str, survey: Survey, known: Echoes) -> list[Span]:
+        """All that is to be hidden in an excerpt's own text, with what is `known` from others."""
+        view, syntax, opinions, found = survey
+        echoes = Cover(found).cut_from(find_echoes(view.text, found, opinions, known), view.text)
         spans = one_to_a_name(view.text, merged(view.text, [*found, *echoes]))
         own = map(view.to_source, self._keeper.cut_from(spans, view.text))
         return merged(text, [*syntax.fixed.cut_from((s for s in own if s.end > s.start), text)])
 
     def _found(
-        self, passage: Passage, view: View, verdicts: list[Verdict], document: Document
+        self, excerpt: Excerpt, view: View, opinions: list[Opinion], document: Document
     ) -> list[Span]:
         text, people, asked = view.text, list(_people(document)), list[Span]()
-        if passage.tagged:
-            people += (Verdict(view.from_source(span), p) for span, p in _people(passage.tagged))
-            asked += map(view.from_source, self._asked(passage.tagged))
+        if excerpt.tagged:
+            people += (Opinion(view.from_source(span), p) for span, p in _people(excerpt.tagged))
+            asked += map(view.from_source, self._asked(excerpt.tagged))
         else:
             asked += self._asked(document)
         for rule in self._rules.find(text) if self._rules else ():
             is_person = document._schema.meaning(rule.label) is Meaning.PERSON
             asked.append(Span(rule.start, rule.end, PERSON if is_person else rule.label))
-        weighed = weigh(text, verdicts, people, document.language == ENGLISH)
+        weighed = weigh(text, opinions, people, document.language == ENGLISH)
         spans = [*asked, *self._encoded(text), *weighed]
         lead = view.from_source(Span(0, 0, "")).start
         return [*Cover([(0, lead)] * bool(lead)).cut_from(spans, text)]
@@ -146,9 +146,9 @@ class Detector:
 
     def _encoded(self, text: str) -> Iterator[Span]:
         blobs = [(m.span(), plain) for m in _find_base64(text) if (plain := _from_base64(m[0]))]
-        readings = self.read([Passage(plain) for _, plain in blobs]) if blobs else []
-        for (place, _), reading in zip(blobs, readings, strict=True):
-            if reading.found:
+        surveys = self.read([Excerpt(plain) for _, plain in blobs]) if blobs else []
+        for (place, _), survey in zip(blobs, surveys, strict=True):
+            if survey.found:
                 yield Span(*place, ENCODED)
 
 
@@ -166,11 +166,11 @@ def _entities(document: Document) -> Iterable[Entity]:
     return dict.fromkeys((*document.entities, *document._found))
 
 
-def _people(document: Document) -> Iterator[Verdict]:
+def _people(document: Document) -> Iterator[Opinion]:
     for entity in _entities(document):
         if document._schema.meaning(entity.label) is Meaning.PERSON:
             end = entity.end - 2 * entity.text.endswith(("'s", "\u2019s"))
-            yield Verdict(Span(entity.start, end, PERSON), entity.score)
+            yield Opinion(Span(entity.start, end, PERSON), entity.score)
 
 
 def _from_base64(blob: str) -> str:

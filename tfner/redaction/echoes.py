@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 from tfner.redaction.findings import ID, NUMBER, PERSON, PHONE, SECRET, USERNAME
-from tfner.redaction.network import Verdict, load_network
+from tfner.redaction.network import Opinion, load_network
 from tfner.redaction.tokens import UNSPACED
-from tfner.redaction.verdicts import harmless
+from tfner.redaction.weighing import harmless
 from tfner.tagging import names
 from tfner.text.spans import Span
 
@@ -87,7 +87,7 @@ class Echoes:
 
 
 def find_echoes(
-    text: str, found: Sequence[Span], verdicts: Sequence[Verdict], known: Echoes
+    text: str, found: Sequence[Span], opinions: Sequence[Opinion], known: Echoes
 ) -> Iterator[Span]:
     """Of what was `found` in this text, and of what is `known` from others."""
     own = Echoes()
@@ -98,8 +98,8 @@ def find_echoes(
         return " " in text[span.start : span.end]
 
     # A surname stays where it is part of "Parkinson's disease" or of "Morgan Stanley".
-    longer = harmless([verdict for verdict in verdicts if has_words(verdict.span)])
-    for echoes, vouched in ((own, longer), (known, harmless(verdicts))):
+    longer = harmless([opinion for opinion in opinions if has_words(opinion.span)])
+    for echoes, vouched in ((own, longer), (known, harmless(opinions))):
         yield from echoes.values(text)
         people = echoes.people(text, echoes is own)
         yield from (span for span in people if has_words(span) or not vouched.holds(span))

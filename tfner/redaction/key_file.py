@@ -22,7 +22,7 @@ class KeyProblem(TfnerError):
     """Nothing more can be redacted, whatever the input."""
 
 
-class Entry(NamedTuple):
+class KeyEntry(NamedTuple):
     """A later entry for a placeholder has a fuller form of the name."""
 
     label: str
@@ -33,8 +33,8 @@ class Entry(NamedTuple):
 
 
 class Exchange(NamedTuple):
-    news: list[Entry]  # what was added since this process last looked
-    additions: list[Entry]
+    news: list[KeyEntry]  # what was added since this process last looked
+    additions: list[KeyEntry]
 
 
 class KeyFile:
@@ -54,7 +54,7 @@ class KeyFile:
         """All its entries will be news again."""
         self._seen = 0
 
-    def read(self) -> list[Entry]:
+    def read(self) -> list[KeyEntry]:
         with self._transaction("BEGIN") as database:
             return self._news(database)
 
@@ -99,7 +99,7 @@ class KeyFile:
         database.execute("CREATE TABLE entries (label, number, original, title, is_whole)")
         database.execute("CREATE TABLE key AS SELECT randomblob(16) AS identity")
 
-    def _news(self, database: sqlite3.Connection) -> list[Entry]:
+    def _news(self, database: sqlite3.Connection) -> list[KeyEntry]:
         application, version, tables = (
             database.execute(f"PRAGMA {name}").fetchone()[0]
             for name in ("application_id", "user_version", "schema_version")
@@ -116,6 +116,6 @@ class KeyFile:
         rows = database.execute(query, [self._seen]).fetchall() if tables else []
         self._seen += len(rows)
         return [
-            Entry(label, number, original.decode(errors="surrogatepass"), title, bool(is_whole))
+            KeyEntry(label, number, original.decode(errors="surrogatepass"), title, bool(is_whole))
             for label, number, original, title, is_whole in rows
         ]

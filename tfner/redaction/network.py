@@ -19,7 +19,7 @@ _WINDOW, _MARGIN = 128, 16  # tokens; those in a margin are context, and are jud
 _WINDOWS_AT_ONCE = 200
 
 
-class Verdict(NamedTuple):
+class Opinion(NamedTuple):
     span: Span
     score: float
 
@@ -31,7 +31,7 @@ class _Window(NamedTuple):
     stop: int
 
 
-class Network:
+class PersonalDataNetwork:
     def __init__(self) -> None:
         folder = PRESETS["twinet-personal-data"].folder
         resources = Resources.read(folder)
@@ -44,19 +44,19 @@ class Network:
         """Of English words and names, in any case."""
         return bool(0 < self._table.find([word.lower()])[0] - self._new_words <= count)
 
-    def __call__(self, texts: Sequence[str]) -> list[list[Verdict]]:
-        verdicts: list[list[Verdict]] = [[] for _ in texts]
+    def __call__(self, texts: Sequence[str]) -> list[list[Opinion]]:
+        opinions: list[list[Opinion]] = [[] for _ in texts]
         pending = (own for number, text in enumerate(texts) for own in self._windows(number, text))
         while windows := list(islice(pending, _WINDOWS_AT_ONCE)):
             words = [[token.word for token in window.tokens] for window in windows]
             predictions = start_predicting(self._predictor, words, [None] * len(words))
             for (number, tokens, first, stop), found in zip(windows, predictions, strict=True):
-                verdicts[number] += (
-                    Verdict(Span(tokens[start].start, tokens[end - 1].end, label), score)
+                opinions[number] += (
+                    Opinion(Span(tokens[start].start, tokens[end - 1].end, label), score)
                     for (start, end, label), score in zip(found.spans, found.scores, strict=True)
                     if end > first and start < stop
                 )
-        return verdicts
+        return opinions
 
     def _windows(self, number: int, text: str) -> Iterator[_Window]:
         tokens, first = self._read(text), 0
@@ -67,4 +67,4 @@ class Network:
         yield _Window(number, window, first, _WINDOW)
 
 
-load_network = cache(Network)
+load_network = cache(PersonalDataNetwork)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tfner.labels import Meaning
 from tfner.redaction.findings import CARD, EMAIL, IBAN, PERSON, PHONE
-from tfner.redaction.key_file import Entry
+from tfner.redaction.key_file import KeyEntry
 from tfner.tagging.mentions import Name, Register
 from tfner.tagging.names import Form, read_form
 
@@ -28,8 +28,8 @@ def placeholders_in(text: str) -> Iterator[tuple[int, int, Place]]:
 
 class Placeholders:
     def __init__(self) -> None:
-        self.unsaved: list[Entry] = []
-        self._entries: dict[Place, Entry] = {}
+        self.unsaved: list[KeyEntry] = []
+        self._entries: dict[Place, KeyEntry] = {}
         self._counts: Counter[str] = Counter()
         self._values: dict[tuple[str, str], Place] = {}
         self._people = Register(takes_parts=True)
@@ -43,11 +43,13 @@ class Placeholders:
 
     def reserve(self, place: Place) -> None:
         if place not in self._entries:
-            self._record(Entry(*place, ""))
+            self._record(KeyEntry(*place, ""))
 
     def of_value(self, label: str, original: str) -> str:
         if not (place := self._values.get(identity := _identity(label, original))):
-            place = self._values[identity] = self._record(Entry(label, self._next(label), original))
+            place = self._values[identity] = self._record(
+                KeyEntry(label, self._next(label), original)
+            )
         return self._written(place)
 
     def of_people(self, forms: list[Form]) -> list[str]:
@@ -56,12 +58,12 @@ class Placeholders:
         for name in dict.fromkeys(names[form] for form in forms):
             place = self._places.get(name) or (PERSON, self._next(PERSON))
             self._places[name], self._names[place] = place, name
-            entry = Entry(*place, name.form.spelling, name.form.title, name.form.is_whole)
+            entry = KeyEntry(*place, name.form.spelling, name.form.title, name.form.is_whole)
             if self._entries.get(place) != entry:
                 self._record(entry)
         return [self._written(self._places[names[form]]) for form in forms]
 
-    def load(self, entries: Iterable[Entry]) -> None:
+    def load(self, entries: Iterable[KeyEntry]) -> None:
         for entry in entries:
             self._entries[place := (entry.label.upper(), entry.number)] = entry
             if entry.original and entry.label == PERSON:
@@ -79,7 +81,7 @@ class Placeholders:
             self._counts[label] += 1
         return self._counts[label] + 1
 
-    def _record(self, entry: Entry) -> Place:
+    def _record(self, entry: KeyEntry) -> Place:
         self._entries[place := (entry.label.upper(), entry.number)] = entry
         self.unsaved.append(entry)
         return place

@@ -7,10 +7,10 @@ from dataclasses import replace
 from threading import Lock
 
 from tfner.labels import Schema
-from tfner.redaction.detector import Detector, Passage, Reading, View, checked_labels, name_tagger
+from tfner.redaction.detector import Detector, Excerpt, Survey, View, checked_labels, name_tagger
 from tfner.redaction.echoes import Echoes
 from tfner.redaction.findings import PERSON, Cover, merged
-from tfner.redaction.key_file import Entry, KeyFile
+from tfner.redaction.key_file import KeyEntry, KeyFile
 from tfner.redaction.placeholders import Placeholders, placeholders_in
 from tfner.redaction.syntax import syntax_of
 from tfner.tagging.document import Document
@@ -48,23 +48,23 @@ class Redactor:
 
     def redact(self, text: str) -> str:
         """One person has one placeholder, over all the calls. JSON and HTML stay valid."""
-        return self.redact_passages([Passage(_checked(text))])[0]
+        return self.redact_excerpts([Excerpt(_checked(text))])[0]
 
     def restore(self, answer: str) -> str:
         """Puts the originals back into any text, and a name in its fullest form."""
-        return self.restore_passages([Passage(_checked(answer))])[0]
+        return self.restore_excerpts([Excerpt(_checked(answer))])[0]
 
-    def redact_passages(self, passages: Sequence[Passage]) -> list[str]:
-        readings = self._detector.read(passages)
+    def redact_excerpts(self, excerpts: Sequence[Excerpt]) -> list[str]:
+        surveys = self._detector.read(excerpts)
         with self._lock, self._saving():
-            return list(map(self._replaced, passages, readings))
+            return list(map(self._replaced, excerpts, surveys))
 
-    def restore_passages(self, passages: Sequence[Passage]) -> list[str]:
+    def restore_excerpts(self, excerpts: Sequence[Excerpt]) -> list[str]:
         with self._lock:
             self._learn(self._key.read() if self._key else [])
-            return [self._restored(passage.text) for passage in passages]
+            return [self._restored(excerpt.text) for excerpt in excerpts]
 
-    def _learn(self, entries: list[Entry]) -> None:
+    def _learn(self, entries: list[KeyEntry]) -> None:
         self._placeholders.load(entries)
         for entry in entries:
             self._known.add(entry.label, entry.original)
@@ -88,12 +88,12 @@ class Redactor:
             self._key.rewind()
             raise
 
-    def _replaced(self, passage: Passage, reading: Reading) -> str:
-        text, syntax = passage.text, reading.syntax
-        spans = self._around_placeholders(text, self._detector.finish(text, reading, self._known))
+    def _replaced(self, excerpt: Excerpt, survey: Survey) -> str:
+        text, syntax = excerpt.text, survey.syntax
+        spans = self._around_placeholders(text, self._detector.finish(text, survey, self._known))
         free = (span for span in spans if not syntax.fixed.touches(span))
         spans = merged(text, list(map(syntax.whole_value, free)))
-        names = iter(self._of_people(passage, reading.view, spans))
+        names = iter(self._of_people(excerpt, survey.view, spans))
         pieces, done = [], 0
         for span in spans:
             if span.label == PERSON:
@@ -116,13 +116,13 @@ class Redactor:
                 spans.append(Span(start, end, PLACEHOLDER))
         return spans
 
-    def _of_people(self, passage: Passage, view: View, spans: list[Span]) -> list[str]:
+    def _of_people(self, excerpt: Excerpt, view: View, spans: list[Span]) -> list[str]:
         named = (view.from_source(span) for span in spans if span.label == PERSON)
         people = [Entity(view.text[start:end], PERSON, start, end, 1.0) for start, end, _ in named]
         for person in people:
             self._known.add(PERSON, person.text)
         forms = fullest_forms(view.text, people, Schema())
-        if passage.heading and len(passage.text.split()) == 1:
+        if excerpt.heading and len(excerpt.text.split()) == 1:
             # In a column of surnames, Smith is not short for the Smith of another row.
             forms = [replace(form, is_whole=True) for form in forms]
         return self._placeholders.of_people(forms)
@@ -141,7 +141,7 @@ def redact_document(document: Document, labels: str | Iterable[str]) -> str:
     known = [*document._labels, *(entity.label for entity in document.entities)]
     redactor = Redactor()
     redactor._detector = Detector(checked_labels(_listed(labels), known))
-    return redactor.redact_passages([Passage(document.text, tagged=document)])[0]
+    return redactor.redact_excerpts([Excerpt(document.text, tagged=document)])[0]
 
 
 def _listed(values: str | Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Cuts a file into pieces, in the way that its format needs."""
+"""Cuts a file into segments, in the way that its format needs."""
 
 import csv
 import io
@@ -11,10 +11,10 @@ from tfner.documents.results import Text
 from tfner.errors import TfnerError
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT
 from tfner.inputs.tables import column_key, find_separator, split_line
-from tfner.redaction.detector import Passage
-from tfner.redaction.pieces import Piece, Slot
+from tfner.redaction.detector import Excerpt
+from tfner.redaction.segments import Segment, Slot
 from tfner.redaction.syntax import is_json, json_keys
-from tfner.redaction.tables import CopiedLines, NoSuchColumn, table_pieces
+from tfner.redaction.tables import CopiedLines, NoSuchColumn, table_segments
 
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _RECORDS = (".jsonl", ".ndjson")
@@ -25,7 +25,7 @@ _is_formula = re.compile(r"[\t\r]|\s*(?:[=@\uff1d\uff20]|[-+\uff0b\uff0d](?![-\d
 _opens_tree = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{\["]|$)|<(?:[!?]|(?i:html)))').match
 
 
-def plain_pieces(lines: CopiedLines, columns: Sequence[str] = ()) -> Iterator[Piece]:
+def plain_segments(lines: CopiedLines, columns: Sequence[str] = ()) -> Iterator[Segment]:
     """Of text, a table, JSON, JSON Lines or HTML."""
     sample = lines.peek(_SAMPLE)
     filled = [line for line in sample if line.strip()]
@@ -37,11 +37,11 @@ def plain_pieces(lines: CopiedLines, columns: Sequence[str] = ()) -> Iterator[Pi
         return _keyed(_blocks(lines, MAX_DOCUMENT_SIZE), columns, lines.name)
     separator = find_separator(sample)
     if columns or suffix in _TABLES or _is_table(filled, separator):
-        return table_pieces(lines, separator, columns)
-    return (Slot(Passage(block)) for block in _blocks(lines, _BLOCK))
+        return table_segments(lines, separator, columns)
+    return (Slot(Excerpt(block)) for block in _blocks(lines, _BLOCK))
 
 
-def document_pieces(texts: Iterable[Text], columns: Sequence[str]) -> Iterator[Piece]:
+def document_segments(texts: Iterable[Text], columns: Sequence[str]) -> Iterator[Segment]:
     """As plain text. If there are several pages, sheets or attachments, a line names each.
 
     A part that lacks the `columns` may change anywhere, but some part must have them.
@@ -53,30 +53,30 @@ def document_pieces(texts: Iterable[Text], columns: Sequence[str]) -> Iterator[P
     for text in chain(first, texts):
         if len(first) > 1:
             place = text.id.removeprefix(text.file).lstrip("#") or "text"
-            yield Slot(Passage(place), "==> {} <==\n".format)
+            yield Slot(Excerpt(place), "==> {} <==\n".format)
         try:
-            pieces = _part_pieces(text, columns)
+            segments = _part_segments(text, columns)
             has_columns = True
         except NoSuchColumn as error:
             errors.append(error)
-            pieces = _part_pieces(text, ())
-        yield from pieces
+            segments = _part_segments(text, ())
+        yield from segments
         yield "\n" * (not text.rows and not text.text.endswith("\n")) + "\n" * (len(first) > 1)
     if not has_columns:
         raise errors[0]
 
 
-def _part_pieces(text: Text, columns: Sequence[str]) -> Iterable[Piece]:
+def _part_segments(text: Text, columns: Sequence[str]) -> Iterable[Segment]:
     if text.rows:
         table = io.StringIO()
         rows = ([f"'{cell}" if _is_formula(cell) else cell for cell in row] for row in text.rows)
         csv.writer(table, lineterminator="\n").writerows(rows)
-        return table_pieces(_lines(table.getvalue(), text.id), ",", columns)
+        return table_segments(_lines(table.getvalue(), text.id), ",", columns)
     if text.id.lower().removesuffix(".gz").endswith((*_TABLES, *_RECORDS, ".json")):
-        return plain_pieces(_lines(text.text, text.id), columns)
+        return plain_segments(_lines(text.text, text.id), columns)
     if columns:
         raise NoSuchColumn(f"{text.id}: it is not a table, so it has no column {columns[0]!r}")
-    return [Slot(Passage(text.text))]
+    return [Slot(Excerpt(text.text))]
 
 
 def _lines(text: str, name: str) -> CopiedLines:
@@ -105,11 +105,11 @@ def _blocks(lines: CopiedLines, size: int) -> Iterator[str]:
     yield lines.take()
 
 
-def _keyed(texts: Iterator[str], keys: Sequence[str], name: str) -> Iterator[Piece]:
+def _keyed(texts: Iterator[str], keys: Sequence[str], name: str) -> Iterator[Segment]:
     """A misspelt key would leave its values readable, so the first records must have each."""
     first = list(islice(texts, 1000 if keys else 0))
     present = set[str]().union(*map(json_keys, filter(is_json, first)))
     if first and (missing := [key for key in keys if column_key(key) not in present]):
         listed = ", ".join(repr(key[:40]) for key in sorted(present)[:30]) or "none"
         raise NoSuchColumn(f"{name}: there is no key {missing[0]!r}. It has {listed}")
-    return (Slot(Passage(text, keys=keys)) for text in chain(first, texts))
+    return (Slot(Excerpt(text, keys=keys)) for text in chain(first, texts))

@@ -8,8 +8,8 @@ from typing import IO
 from tfner.errors import TfnerError
 from tfner.inputs.lines import Lines
 from tfner.inputs.tables import MOST_TITLE_ROWS, column_key, is_within_table, split_rows
-from tfner.redaction.detector import Passage
-from tfner.redaction.pieces import Piece, Slot
+from tfner.redaction.detector import Excerpt
+from tfner.redaction.segments import Segment, Slot
 
 _LONGEST_HEADING = 60
 
@@ -36,7 +36,7 @@ class CopiedLines(Lines):
         return "".join(map(self._given.pop, numbers))
 
 
-def table_pieces(lines: CopiedLines, separator: str, columns: Sequence[str]) -> Iterator[Piece]:
+def table_segments(lines: CopiedLines, separator: str, columns: Sequence[str]) -> Iterator[Segment]:
     """With no `columns`, every cell may change. It raises at once if one of them is missing."""
     rows = ((cells, lines.take()) for cells in split_rows(lines, separator))
     top = list(islice(rows, MOST_TITLE_ROWS))
@@ -46,7 +46,7 @@ def table_pieces(lines: CopiedLines, separator: str, columns: Sequence[str]) -> 
     headings = [" ".join(name.replace("_", " ").split())[:_LONGEST_HEADING] for name in header]
     chosen = {n for n, name in enumerate(header) if column_key(name) in wanted}
 
-    def pieces() -> Iterator[Piece]:
+    def segments() -> Iterator[Segment]:
         for number, (cells, written) in enumerate(chain(top, rows)):
             is_body = number > place and cells != header
             if wanted and is_body and any(map(str.strip, cells[len(header) :])):
@@ -59,11 +59,11 @@ def table_pieces(lines: CopiedLines, separator: str, columns: Sequence[str]) -> 
                 write = partial(_written, cell, is_quoted, separator)
                 if any(map(str.isalnum, cell)) and (not wanted or (is_body and column in chosen)):
                     heading = headings[column] if is_body and column < len(header) else ""
-                    yield Slot(Passage(cell, heading), write)
+                    yield Slot(Excerpt(cell, heading), write)
                 else:
                     yield write(cell)
 
-    return pieces()
+    return segments()
 
 
 def _header_place(rows: list[list[str]], wanted: set[str], name: str) -> int:

@@ -19,32 +19,32 @@ _MASTER_TITLE = "Slide Master"  # of a last section, with the text that the slid
 _NOTES_MARGINS = {"hdr": "header", "ftr": "footer"}
 
 
-class _Node(msgspec.Struct):
+class _Element(msgspec.Struct):
     """As much of office-oxide's tree as holds text. Its plain text says nothing of places."""
 
     type: str = ""
     text: str = ""
     author: str = ""
     marker: str = ""
-    content: "list[_Node] | str" = []  # a string in a block of code
-    rows: "list[_Node]" = []
-    cells: "list[_Node]" = []
-    items: "list[_Node]" = []
-    nested: "_Node | None" = None
+    content: "list[_Element] | str" = []  # a string in a block of code
+    rows: "list[_Element]" = []
+    cells: "list[_Element]" = []
+    items: "list[_Element]" = []
+    nested: "_Element | None" = None
 
 
 class _Section(msgspec.Struct):
     """A slide, a sheet, or a run of pages."""
 
     title: str = ""
-    elements: list[_Node] = []
-    speaker_notes: list[_Node] = []
-    header: _Node | None = None
-    first_page_header: _Node | None = None
-    even_page_header: _Node | None = None
-    footer: _Node | None = None
-    first_page_footer: _Node | None = None
-    even_page_footer: _Node | None = None
+    elements: list[_Element] = []
+    speaker_notes: list[_Element] = []
+    header: _Element | None = None
+    first_page_header: _Element | None = None
+    even_page_header: _Element | None = None
+    footer: _Element | None = None
+    first_page_footer: _Element | None = None
+    even_page_footer: _Element | None = None
 
 
 class _Metadata(msgspec.Struct):
@@ -52,7 +52,7 @@ class _Metadata(msgspec.Struct):
     warnings: list[str] = []
 
 
-class _Document(msgspec.Struct):
+class _OfficeTree(msgspec.Struct):
     metadata: _Metadata
     sections: list[_Section]
 
@@ -80,13 +80,13 @@ def read(data: bytes, format: Format) -> Iterator[Part]:
         yield Gap("", SCAN)
 
 
-def _open(data: bytes, format: Format) -> tuple[_Document, bool]:
+def _open(data: bytes, format: Format) -> tuple[_OfficeTree, bool]:
     try:
         with office_oxide.Document.from_bytes(data, format) as opened:
             tree = opened.to_ir_json()
     except office_oxide.OfficeOxideError as error:
         raise Unreadable(PASSWORD if "password" in str(error) else DAMAGED) from None
-    return msgspec.json.decode(tree, type=_Document), '"type":"image"' in tree
+    return msgspec.json.decode(tree, type=_OfficeTree), '"type":"image"' in tree
 
 
 def notes_margins(archive: ZipFile) -> Iterator[Part]:
@@ -100,7 +100,7 @@ def notes_margins(archive: ZipFile) -> Iterator[Part]:
     return passages("", found)
 
 
-def _around_cells(document: _Document) -> Iterator[Part]:
+def _around_cells(document: _OfficeTree) -> Iterator[Part]:
     """The tree stops at 10,000 rows, so the cells themselves are not taken from it."""
     if any("unreadable" in warning for warning in document.metadata.warnings):
         yield Gap("", f"a part of {DAMAGED}")
@@ -128,7 +128,7 @@ def _paragraphs(sections: list[_Section]) -> dict[str, list[str]]:
     return found
 
 
-def _text(node: _Node) -> str:
+def _text(node: _Element) -> str:
     if node.type == "line_break":
         return "\n"
     if node.text or isinstance(node.content, str):

@@ -20,7 +20,7 @@ from tfner.redaction.findings import (
     merged,
     trimmed,
 )
-from tfner.redaction.network import THING, VALUE, Verdict
+from tfner.redaction.network import THING, VALUE, Opinion
 from tfner.text.spans import Span
 
 _VOUCHES = 0.9  # the network's score from which it overrules a doubt
@@ -43,23 +43,23 @@ _is_within_address = regex.compile(
 ).fullmatch
 
 
-def harmless(verdicts: Sequence[Verdict]) -> Cover:
+def harmless(opinions: Sequence[Opinion]) -> Cover:
     return Cover(
-        span for span, score in verdicts if span.label in (THING, VALUE) and score >= _VOUCHES
+        span for span, score in opinions if span.label in (THING, VALUE) and score >= _VOUCHES
     )
 
 
 def weigh(
-    text: str, verdicts: Sequence[Verdict], people: Iterable[Verdict], is_english: bool
+    text: str, opinions: Sequence[Opinion], people: Iterable[Opinion], is_english: bool
 ) -> list[Span]:
     """All that is to be hidden. `people` are those that a tagger found."""
     sure: list[Span] = []
     for find in recognisers.SURE:
         sure += Cover(sure).cut_from(list(find(text)), text)
-    believed = (own.span for own in verdicts if is_english or not _is_guess(text, own))
+    believed = (own.span for own in opinions if is_english or not _is_guess(text, own))
     judged = [own for span in believed for own in _values(text, span)]
     likely = [span for find in recognisers.LIKELY for span in find(text)]
-    vouched, found = harmless(verdicts), Cover(sure + judged + likely)
+    vouched, found = harmless(opinions), Cover(sure + judged + likely)
     doubtful = [
         span for find in recognisers.DOUBTFUL for span in find(text) if not vouched.holds(span)
     ]
@@ -68,13 +68,13 @@ def weigh(
     return _with_whole_addresses(text, merged(text, [*sure, *Cover(sure).cut_from(others, text)]))
 
 
-def _is_guess(text: str, verdict: Verdict) -> bool:
-    (start, end, label), score = verdict
+def _is_guess(text: str, opinion: Opinion) -> bool:
+    (start, end, label), score = opinion
     return score < _LEAST_ABROAD and (label == PERSON or text[start:end].islower())
 
 
 def _missed_people(
-    text: str, people: Iterable[Verdict], found: Cover, vouched: Cover, is_english: bool
+    text: str, people: Iterable[Opinion], found: Cover, vouched: Cover, is_english: bool
 ) -> Iterator[Span]:
     for span, score in people:
         name, is_begun = text[span.start : span.end], found.touches(span)

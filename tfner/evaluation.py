@@ -8,6 +8,7 @@ from typing import Any
 from tfner.corpus.limits import held_bytes
 from tfner.corpus.scoring import Score, add_by_label
 from tfner.corpus.sentence import Sentence
+from tfner.features.batching import batches_by_size
 from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
 from tfner.text.spans import Span, join_tokens, to_characters, to_tokens
@@ -43,20 +44,8 @@ def predict_in_batches(
     tagger: Tagger, sentences: Iterable[Sentence], *, raw: bool = False, trees: bool = False
 ) -> Iterator[tuple[Sentence, list[Span]]]:
     """As `predict_corpus`, for a corpus of any size."""
-    for batch in _batches(sentences):
+    for batch in batches_by_size(sentences, held_bytes, _BATCH_BYTES):
         yield from zip(batch, predict_corpus(tagger, batch, raw=raw, trees=trees), strict=True)
-
-
-def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    batch: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        batch.append(sentence)
-        size += held_bytes(sentence)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 class Scorecard:

@@ -16,6 +16,7 @@ from tfner.documents.reading import read_file
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
+from tfner.features.batching import batches_by_size
 from tfner.tagging.document import Document
 from tfner.tagging.tagger import Tagger
 
@@ -71,7 +72,8 @@ def tag_in_processes(
 
     said: set[str] = set()  # each process gives the same notices, as of a model's terms
     run = partial(_run, tagger, options)
-    for outcomes, notices in run_tasks(run, _tasks(files, options), processes, _crashed):
+    tasks = batches_by_size(_items(files, options), _size, _TASK_SIZE)
+    for outcomes, notices in run_tasks(run, tasks, processes, _crashed):
         for notice in sorted(notices - said):
             _log.warning("%s", notice)
         said |= notices
@@ -93,19 +95,9 @@ def _size(item: _Item) -> int:
     return max(size, _LEAST_ITEM_SIZE)
 
 
-def _tasks(files: Iterable[_Path | Problem], options: SplitOptions) -> Iterator[list[_Item]]:
-    task: list[_Item] = []
-    size = 0
+def _items(files: Iterable[_Path | Problem], options: SplitOptions) -> Iterator[_Item]:
     for file in files:
-        items: Iterable[_Item] = _read([file], options) if _size(file) > _LARGE_FILE else [file]
-        for item in items:
-            task.append(item)
-            size += _size(item)
-            if size >= _TASK_SIZE:
-                yield task
-                task, size = [], 0
-    if task:
-        yield task
+        yield from _read([file], options) if _size(file) > _LARGE_FILE else [file]
 
 
 def _read(items: Iterable[_Item], options: SplitOptions) -> Iterator[Text | Problem]:

@@ -1,6 +1,23 @@
-"""Groups sentences of similar length, so that little of a batch is padding."""
+"""Groups work into batches: a stream by size, and sentences by length, to save padding."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+
+
+def batches_by_size(
+    items: Iterable[_Item], size_of: Callable[[_Item], int], size: int
+) -> Iterator[list[_Item]]:
+    """In order. A batch ends with the item that brings it to `size`."""
+    batch, held = [], 0
+    for item in items:
+        batch.append(item)
+        if (held := held + size_of(item)) >= size:
+            yield batch
+            batch, held = [], 0
+    if batch:
+        yield batch
 
 
 def batches_by_length(items: Iterable[int], lengths: Sequence[int], tokens: int) -> list[list[int]]:

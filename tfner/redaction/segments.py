@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tfner.features.batching import batches_by_size
 from tfner.redaction.detector import Excerpt
 
 _BATCH = 50_000  # characters
@@ -20,20 +21,10 @@ Change = Callable[[Sequence[Excerpt]], list[str]]
 
 def rewritten(segments: Iterable[Segment], change: Change) -> Iterator[str]:
     """The new file, a little at a time."""
-    batch: list[Segment] = []
-    size = 0
-    for segment in segments:
-        batch.append(segment)
-        size += _OVERHEAD + len(segment if isinstance(segment, str) else segment.excerpt.text)
-        if size > _BATCH:
-            yield _joined(batch, change)
-            batch, size = [], 0
-    if batch:
-        yield _joined(batch, change)
+    for batch in batches_by_size(segments, _size, _BATCH):
+        texts = iter(change([own.excerpt for own in batch if isinstance(own, Slot)]))
+        yield "".join(own if isinstance(own, str) else own.write(next(texts)) for own in batch)
 
 
-def _joined(batch: list[Segment], change: Change) -> str:
-    texts = iter(change([segment.excerpt for segment in batch if isinstance(segment, Slot)]))
-    return "".join(
-        segment if isinstance(segment, str) else segment.write(next(texts)) for segment in batch
-    )
+def _size(segment: Segment) -> int:
+    return _OVERHEAD + len(segment if isinstance(segment, str) else segment.excerpt.text)

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 
+import pytest
 import xlsxwriter
 
 MAIL = b"From: a@x.org\nTo: b@x.org\nSubject: Hello\nMIME-Version: 1.0\n\nAsk Maria Okafor.\n"
@@ -28,6 +29,19 @@ def test_standard_input_is_redacted_and_restored(cli, tmp_path, monkeypatch):
     given("Dear [PERSON 1]")
     assert cli("restore", "--key", key) == "Dear Maria Okafor"
     assert "no key" in cli("restore", "--key", tmp_path / "other", fails=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it names pipes")
+def test_pipes_that_are_named(cli, tmp_path):
+    key, (source, sink) = tmp_path / "key", os.pipe()
+    os.mkfifo(fifo := tmp_path / "fifo")
+    with open(os.open(fifo, os.O_RDONLY | os.O_NONBLOCK), "rb") as copy:
+        cli("redact", write(tmp_path / "a", "Ask Maria Okafor."), "--key", key, "--output", fifo)
+        os.write(sink, copy.read())
+    os.close(sink)
+    assert cli("restore", f"/dev/fd/{source}", "--key", key) == "Ask Maria Okafor."
+    os.close(source)
+    assert fifo.is_fifo()
 
 
 TABLE = (

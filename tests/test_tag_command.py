@@ -98,13 +98,6 @@ def test_a_second_column_is_refused(capsys):
     assert "--column takes one value" in capsys.readouterr().err
 
 
-def test_json_lines_without_a_column_gets_a_hint(tmp_path, capsys):
-    path = write(tmp_path / "a", '{"n": 1, "body": "Rain"}\n' * 2)
-    for flags in ([], ["--lines"]):
-        assert main(["tag", str(path), *flags, *FAST]) == 0
-        assert capsys.readouterr().err.count("--column body") == 1
-
-
 def test_a_row_an_entity(cli, tmp_path):
     path = write(tmp_path / "a.txt", "Maria Okafor left Lisbon. Okafor said no.\nRain in Lima.")
     printed = cli("tag", path, "--lines", "--format", "csv", *FAST)

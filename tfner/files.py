@@ -84,6 +84,9 @@ def flush_to_disk(path: Path) -> None:
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Gives a path to write a file at, which replaces `target` if all goes well."""
+    if target.exists() and not target.is_file():  # a pipe or a device, which must stay one
+        yield target
+        return
     target = Path(os.path.realpath(target))
     with claimed(target) as scratch:
         draft = scratch / f"draft{target.suffix}"

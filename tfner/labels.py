@@ -43,6 +43,17 @@ def is_standard(label: str) -> bool:
     return label.upper() in _OBVIOUS
 
 
+def chosen_labels(wanted: Collection[str], known: Collection[str]) -> frozenset[str]:
+    """Those of `known` that a user asks for, in any letter case."""
+    chosen: set[str] = set()
+    for label in wanted:
+        if not (alike := [own for own in known if own.upper() == str(label).upper()]):
+            choices = ", ".join(dict.fromkeys(known))
+            raise TfnerError(f"There is no label {label}. Choose from {choices}")
+        chosen.update([label] if label in alike else alike)
+    return frozenset(chosen)
+
+
 def check_meanings(meanings: Mapping[str, Meaning], labels: Collection[str]) -> None:
     if unknown := sorted(meanings.keys() - set(labels)):
         raise TfnerError(

@@ -15,20 +15,25 @@ from tfner.errors import TfnerError
 from tfner.files import staged
 from tfner.text.characters import printable
 
+_File = str | os.PathLike[str] | IO[str]
 
-class Inputs:
-    """The files that must not be written, under any of their names."""
 
-    def __init__(self, paths: Iterable[str | os.PathLike[str] | None]) -> None:
-        self._files = set(map(_identity, filter(None, paths))) - {None}
+class FileSet:
+    """Ordinary files, under any of their names."""
+
+    def __init__(self, files: Iterable[_File | None]) -> None:
+        self._identities = set(map(_identity, filter(None, files))) - {None}
+
+    def __contains__(self, file: _File) -> bool:
+        return _identity(file) in self._identities
 
     def refuse(self, target: Path | None) -> None:
-        """None stands for standard output."""
-        if _identity(target or sys.stdout) in self._files:
+        """For a set of inputs. None stands for standard output."""
+        if (target or sys.stdout) in self:
             raise TfnerError(f"{target or 'The output'} is also an input. Write to another place")
 
 
-def _identity(file: str | os.PathLike[str] | IO[str]) -> tuple[int, int] | None:
+def _identity(file: _File) -> tuple[int, int] | None:
     with suppress(OSError, ValueError):
         stream = sys.stdin if file == "-" else file
         status = os.stat(stream if isinstance(stream, str | os.PathLike) else stream.fileno())
@@ -48,8 +53,6 @@ def opened(path: str, encoding: str) -> Iterator[tuple["io.BufferedReader[Any]",
 def write(texts: Iterable[str], target: Path | None, encoding: str) -> None:
     """A file appears whole or not at all."""
     if target is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(newline="")
         sys.stdout.writelines(map(printable, texts) if sys.stdout.isatty() else texts)
         return
     with (

@@ -6,35 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Shield:
-    """Within `with shield:`, a first Ctrl-C waits for the end of the block."""
-
-    def __init__(self) -> None:
-        self._is_up = self._was_hit = False
-
-    def __enter__(self) -> None:
-        self._is_up = True
-
-    def __exit__(self, *error: object) -> None:
-        self._is_up = False
-        if self._was_hit:
-            raise KeyboardInterrupt
-
-    def interrupt(self, *signal_and_frame: object) -> None:
-        if self._was_hit or not self._is_up:
-            raise KeyboardInterrupt
-        self._was_hit = True
-
-
 @contextmanager
-def shielding() -> Iterator[Shield]:
-    shield = Shield()
+def uninterrupted() -> Iterator[None]:
+    """A first Ctrl-C waits for the end of the block. A second does not."""
+    usual = signal.default_int_handler
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield shield
+    if not is_main or signal.getsignal(signal.SIGINT) is not usual:
+        yield
         return
-    signal.signal(signal.SIGINT, shield.interrupt)
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
     try:
-        yield shield
+        yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if signal.signal(signal.SIGINT, usual) is usual:  # so the handler above has run
+            raise KeyboardInterrupt

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tfner.cli.tag import Once
+from tfner.cli.tag import Once, comma_list
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--column", action="append", default=[], metavar="NAME", help="change only this; repeatable"
     )
     add("--keep", action="append", default=[], metavar="FILE", help="what must stay, one a line")
-    add("--labels", action="append", default=[], metavar="A,B", help="hide these too, such as ORG")
+    add("--labels", action="extend", type=comma_list, default=[], metavar="A,B", help="hide too")
     add("--rules", type=Path, metavar="FILE", action=Once, help="a CSV of phrases to hide too")
     add("--encoding", default="utf-8", help="of plain text (%(default)s)")
 

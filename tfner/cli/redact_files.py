@@ -10,11 +10,11 @@ from pathlib import Path, PurePath
 
 from tqdm import tqdm
 
-from tfner.cli.copies import Inputs, opened, write
+from tfner.cli.copies import FileSet, opened, write
 from tfner.cli.left_out import LeftOut
 from tfner.documents.folders import find_files
 from tfner.documents.kinds import Kind, kind_of
-from tfner.documents.reading import check_encoding, read_stream
+from tfner.documents.reading import STANDARD_INPUT, check_inputs, read_stream
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
@@ -34,10 +34,7 @@ class RedactRun:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
         self._paths: list[str] = options.paths or ["-"]
-        check_encoding(options.encoding)
-        for path in self._paths:
-            if path != "-" and not os.path.exists(path):
-                raise TfnerError(f"{path[:200]} is not a file or a folder")
+        check_inputs(self._paths, options.encoding)
         self._is_many = len(self._paths) > 1 or os.path.isdir(self._paths[0])
         output = self._output = Path(options.output) if options.output else None
         self._is_folder = bool(output) and (
@@ -45,9 +42,8 @@ class RedactRun:
         )
         if output and self._is_folder and output.exists() and not output.is_dir():
             raise TfnerError(f"{output} is a file. For several inputs, --output names a folder")
-        labels = filter(None, map(str.strip, ",".join(options.labels).split(",")))
         keep = chain.from_iterable(map(_kept_phrases, options.keep))
-        self._redactor = Redactor(labels, keep, options.rules, options.key)
+        self._redactor = Redactor(options.labels, keep, options.rules, options.key)
         self._key = options.key and options.key.expanduser()
         self._left_out = LeftOut(self._paths)
         self._written: set[str] = set()
@@ -57,18 +53,19 @@ class RedactRun:
         # Listed first, since the output may lie within an input folder.
         found = [(root, own) for root in self._paths for own in find_files([root])]
         files = [own for _, own in found if isinstance(own, str)]
-        self._inputs = Inputs([*files, self._key, self._options.rules, *self._options.keep])
+        self._inputs = FileSet([*files, self._key, self._options.rules, *self._options.keep])
         self._inputs.refuse(self._output)
+        key = FileSet([self._key])
         is_hidden = not (self._is_many and self._output and sys.stderr.isatty())
         for root, own in tqdm(found, unit=" files", disable=is_hidden, leave=False):
             if isinstance(own, Problem):
                 self._left_out.add(own)
-            elif not (self._key and own != "-" and self._key.samefile(own)):
+            elif own not in key:
                 self._guarded(root, own)
         self._left_out.check()
 
     def _guarded(self, root: str, path: str) -> None:
-        name = "Standard input" if path == "-" else path
+        name = STANDARD_INPUT if path == "-" else path
         try:
             self._one_file(root, path, name)
         except (KeyProblem, BrokenPipeError):

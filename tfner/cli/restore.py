@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from tfner.cli.copies import Inputs, opened, write
-from tfner.documents.reading import check_encoding, is_plain
+from tfner.cli.copies import FileSet, opened, write
+from tfner.documents.reading import STANDARD_INPUT, check_inputs, is_plain
 from tfner.errors import TfnerError
 
 
@@ -22,19 +22,19 @@ def run(options: argparse.Namespace) -> None:
     from tfner.redaction.tables import CopiedLines
 
     paths = options.paths or ["-"]
-    check_encoding(options.encoding)
+    check_inputs(paths, options.encoding)
     if not options.key.expanduser().is_file():
         raise TfnerError(f"There is no key {options.key}. Name the one that tfner redact was given")
     if options.output and (len(paths) > 1 or options.output.is_dir()):
         raise TfnerError("--output names a file, and takes one input")
     for path in paths:
-        if path != "-" and (not Path(path).exists() or not is_plain(path, options.encoding)):
+        if not is_plain(path, options.encoding):
             raise TfnerError(f"{path[:200]} is not a file of plain text in {options.encoding}")
-    Inputs([*paths, options.key.expanduser()]).refuse(options.output)
+    FileSet([*paths, options.key.expanduser()]).refuse(options.output)
     redactor = Redactor(key=options.key)
     for path in paths:
         with opened(path, options.encoding) as (stream, encoding):
-            lines = CopiedLines(stream, "Standard input" if path == "-" else path, options.encoding)
+            lines = CopiedLines(stream, STANDARD_INPUT if path == "-" else path, options.encoding)
             write(
                 rewritten(plain_segments(lines), redactor.restore_excerpts),
                 options.output,

@@ -8,7 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from tfner.cli.interrupts import shielding
+from tfner.cli.interrupts import uninterrupted
 from tfner.cli.left_out import LeftOut
 from tfner.cli.options import add_model_options
 from tfner.cli.tag_input import Input
@@ -16,6 +16,7 @@ from tfner.cli.tag_output import WRITERS, TagRun
 from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
+from tfner.labels import chosen_labels
 from tfner.storage.zoo import TREE_MODEL
 from tfner.tagging.loading import load
 from tfner.tagging.tagger import Tagger
@@ -28,6 +29,10 @@ class Once(argparse.Action):
         if getattr(options, self.dest) is not None:
             parser.error(f"{flag} takes one value. Run the command once for each")
         setattr(options, self.dest, value)
+
+
+def comma_list(value: str) -> list[str]:
+    return list(filter(None, map(str.strip, value.split(","))))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +49,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--labels",
         metavar="A,B",
-        action="append",
+        action="extend",
+        type=comma_list,
         default=[],
         help="keep only these; with --format redacted, hide these too",
     )
@@ -84,7 +90,7 @@ def run(options: argparse.Namespace) -> None:
     model = options.model or (TREE_MODEL if options.trees else None)
     tag_run = TagRun(model, tagger, labels, options.min_score, source.options, source.is_plain)
     writer = WRITERS[options.format](tag_run)
-    with _ProgressBar(source, options) as progress, shielding() as shield:
+    with _ProgressBar(source, options) as progress:
         for outcomes in _bursts(tagger, source, processes, options.trees):
             for outcome in outcomes:
                 if isinstance(outcome, Problem):
@@ -93,9 +99,9 @@ def run(options: argparse.Namespace) -> None:
                 document, origin = outcome
                 left_out.done(origin.file)
                 progress.reach(origin)
-                with shield:
-                    writer.write(writer.select(document), origin)
-            with shield:
+                with uninterrupted():
+                    writer.write(document, origin)
+            with uninterrupted():
                 sys.stdout.flush()
     if not left_out.is_all:
         writer.finish(left_out.messages)
@@ -155,11 +161,5 @@ def _labels(options: argparse.Namespace, tagger: Tagger) -> frozenset[str]:
     if options.format == "redacted":
         from tfner.redaction.findings import LABELS
 
-        known += (label for label in LABELS if label not in tagger.labels)
-    chosen: set[str] = set()
-    for wanted in filter(None, map(str.strip, ",".join(options.labels).split(","))):
-        alike = [label for label in known if label.upper() == wanted.upper()]
-        if not alike:
-            raise TfnerError(f"--labels: there is no {wanted}. Choose from {', '.join(known)}")
-        chosen.update([wanted] if wanted in alike else alike)
-    return frozenset(chosen)
+        known += LABELS
+    return chosen_labels(options.labels, known)

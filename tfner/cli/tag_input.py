@@ -2,28 +2,23 @@
 
 import argparse
 import io
-import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from queue import Empty, Queue
 from threading import Thread
 
+from tfner.cli.copies import FileSet
 from tfner.documents.folders import find_files
-from tfner.documents.reading import check_encoding, is_plain, read_file, read_stream
+from tfner.documents.reading import STANDARD_INPUT, check_inputs, is_plain, read_file, read_stream
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import SplitOptions, Splitter
 from tfner.errors import TfnerError
 from tfner.inputs.lines import Lines
-from tfner.inputs.records import json_keys
-
-STANDARD_INPUT = "Standard input"
 
 _READ_AHEAD = 64  # documents
 _PAUSE_SECONDS = 0.005
-_log = logging.getLogger(__name__)
 
 
 class Input:
@@ -34,24 +29,19 @@ class Input:
             raise TfnerError("Give files or --text, not both")
         if flags.id is not None and flags.column is None:
             raise TfnerError("--id needs --column, which names the column that holds the text")
-        for path in flags.files:
-            if path != "-" and not os.path.exists(path):
-                raise TfnerError(f"{path[:200]} is not a file. To tag a string, pass --text")
-        check_encoding(flags.encoding)
+        check_inputs(flags.files, flags.encoding, ". To tag a string, pass --text")
         self._text: str | None = flags.text
-        self._named = set(flags.files or ["-"] * (flags.text is None))
+        named = set(flags.files or ["-"] * (flags.text is None))
         folders = list(filter(os.path.isdir, flags.files))
         # Listed now, so that the total is known, and less the file that the output goes to.
-        found = find_files(flags.files or self._named)
-        self.files = [file for file in found if file in self._named or not _is_output(file)]
+        outputs, found = FileSet([sys.stdout, sys.stderr]), find_files(flags.files or named)
+        self.files = [f for f in found if f in named or isinstance(f, Problem) or f not in outputs]
         if folders and not self.files:
             raise TfnerError(f"There are no files in {', '.join(folders)}")
         is_several = bool(folders) or len(self.files) > 1
         self.options = SplitOptions(flags.encoding, flags.lines, flags.column, flags.id, is_several)
-        self.is_piped = not all(os.path.isfile(p) or os.path.isdir(p) for p in self._named)
-        self.is_plain = not folders and all(
-            is_plain(path, flags.encoding) for path in self._named if os.path.isfile(path)
-        )
+        self.is_piped = not all(os.path.isfile(p) or os.path.isdir(p) for p in named)
+        self.is_plain = not folders and all(is_plain(path, flags.encoding) for path in named)
 
     def bursts(self) -> Iterator[Iterator[Text | Problem]]:
         """The documents, in runs. A run ends wherever the input makes us wait."""
@@ -65,14 +55,11 @@ class Input:
         for file in self.files:
             if isinstance(file, Problem):
                 yield file
-                continue
-            if file == "-":
+            elif file == "-":
                 stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-                results = read_stream(stream, STANDARD_INPUT, self.options)
+                yield from read_stream(stream, STANDARD_INPUT, self.options)
             else:
-                results = read_file(file, self.options)
-            needs_hint = self.options.column is None and file in self._named
-            yield from _hinting_at_column(results) if needs_hint else results
+                yield from read_file(file, self.options)
 
     def _typed(self, text: str) -> Iterable[Text]:
         if not self.options.has_rows:
@@ -80,14 +67,6 @@ class Input:
         stream = io.BytesIO(text.encode(errors="surrogateescape"))
         lines = Lines(stream, "--text", "utf-8", "Put it in a file, and pass --encoding")
         return Splitter("", "", self.options).text(lines)
-
-
-def _is_output(file: str | Problem) -> bool:
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            if isinstance(file, str) and os.path.samestat(os.stat(file), os.fstat(stream.fileno())):
-                return True
-    return False
 
 
 def _with_pauses(results: Iterator[Text | Problem]) -> Iterator[Text | Problem | None]:
@@ -113,19 +92,3 @@ def _with_pauses(results: Iterator[Text | Problem]) -> Iterator[Text | Problem |
         if isinstance(item, Exception):
             raise item
         yield item
-
-
-def _hinting_at_column(results: Iterator[Text | Problem]) -> Iterator[Text | Problem]:
-    first = next(results, None)
-    if isinstance(first, Text):
-        name = first.file
-        if keys := json_keys(first.text.partition("\n")[0]):
-            key = "text" if "text" in keys else keys[0]
-            _log.warning(
-                "%s looks like JSON Lines. To tag one field, pass --column %.40s", name, key
-            )
-        elif name.lower().endswith((".csv", ".tsv")):
-            _log.warning(
-                "%s looks like a table. To tag one column, pass --column and its name", name
-            )
-    yield from chain(filter(None, [first]), results)

@@ -1,7 +1,6 @@
 """The formats that `tfner tag` prints."""
 
 import csv
-import io
 import json
 import logging
 import re
@@ -15,6 +14,7 @@ from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.documents.results import Text
 from tfner.documents.splitting import SplitOptions
 from tfner.evaluation import entity_spans
+from tfner.inputs.tables import no_formula
 from tfner.labels import CORE_MEANINGS
 from tfner.pictures.report import Report
 from tfner.tagging.choosing import model_for
@@ -26,7 +26,6 @@ from tfner.text.spans import Entity, to_tokens
 
 # JSON allows these bare, but terminals act on them, and many readers of lines split at them.
 _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
-_is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
 _log = logging.getLogger(__name__)
 
 
@@ -62,17 +61,15 @@ class TagRun:
         labels = self.labels_for(document)
         return lambda e: e.score >= self.min_score and (not labels or e.label in labels)
 
+    def filtered(self, document: Document) -> Document:
+        if not (self.labels or self.min_score):
+            return document
+        return replace(document, entities=tuple(filter(self.filter(document), document.entities)))
+
 
 class Writer(ABC):
     def __init__(self, run: TagRun) -> None:
         self.run = run
-
-    def select(self, document: Document) -> Document:
-        """What `write` is given of a document."""
-        if not (self.run.labels or self.run.min_score):
-            return document
-        kept = filter(self.run.filter(document), document.entities)
-        return replace(document, entities=tuple(kept))
 
     @abstractmethod
     def write(self, document: Document, origin: Text) -> None:
@@ -86,13 +83,13 @@ class TextWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
         if self.run.shows_id(origin) and not self.run.options.has_rows:
             print(f"==> {printable(origin.id)} <==")
-        document.show()
+        self.run.filtered(document).show()
 
 
 class JsonLinesWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
         identity = {"id": origin.id} if self.run.shows_id(origin) else {}
-        line = json.dumps(identity | document.to_dict(), ensure_ascii=False)
+        line = json.dumps(identity | self.run.filtered(document).to_dict(), ensure_ascii=False)
         line = _escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line)
         if len(line) > MAX_DOCUMENT_CHARACTERS:
             _log.warning(
@@ -103,7 +100,7 @@ class JsonLinesWriter(Writer):
 
 class ConllWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        pending = entity_spans(document)[::-1]
+        pending = entity_spans(self.run.filtered(document))[::-1]
         for read, offsets in self.run.tagger.config_of(document).text_rules.read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
@@ -117,29 +114,18 @@ class ConllWriter(Writer):
             print(columns.format_sentence(words, to_tokens(own, offsets)))
 
 
-def _keep_line_ends() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(newline="")
-
-
 def _print_row(*cells: str | float) -> None:
-    """A spreadsheet takes a cell that opens with an apostrophe for text."""
-    shown = map(printable, map(str, cells))
-    row = (f"'{cell}" if _is_formula(cell) else cell for cell in shown)
+    row = (no_formula(printable(str(cell))) for cell in cells)
     csv.writer(sys.stdout, lineterminator="\n").writerow(row)
 
 
 class CsvWriter(Writer):
     def __init__(self, run: TagRun) -> None:
         super().__init__(run)
-        _keep_line_ends()
         _print_row("id", "text", "label", "start", "end", "score", "name")
 
-    def select(self, document: Document) -> Document:
-        return document  # an entity that is left out may still be the fullest form of another
-
     def write(self, document: Document, origin: Text) -> None:
-        wants = self.run.filter(document)
+        wants = self.run.filter(document)  # one that is left out may be another's fullest form
         for entity, fullest in zip(document.entities, entity_names(document), strict=True):
             if wants(entity):
                 place = entity.start, entity.end
@@ -149,12 +135,8 @@ class CsvWriter(Writer):
 class RedactedWriter(Writer):
     def __init__(self, run: TagRun) -> None:
         super().__init__(run)
-        _keep_line_ends()
         if run.is_table:
             _print_row("id", "text")
-
-    def select(self, document: Document) -> Document:
-        return document  # no score makes it hide less
 
     def write(self, document: Document, origin: Text) -> None:
         text = document.redact(self.run.labels_for(document))
@@ -171,9 +153,6 @@ class IndexWriter(Writer):
         super().__init__(run)
         self._index = Index()
 
-    def select(self, document: Document) -> Document:
-        return document  # as for CSV
-
     def write(self, document: Document, origin: Text) -> None:
         # Dates and sums are no names, but they can be asked for.
         keeps_values = bool(self.run.labels)
@@ -181,7 +160,6 @@ class IndexWriter(Writer):
         self._index.add(forms, origin.id, origin.whole)
 
     def finish(self, left_out: Sequence[str]) -> None:
-        _keep_line_ends()
         _print_row("name", "label", "mentions", "documents", "where")
         for name, label, mentions, where in self._index.entries():
             _print_row(name, label, mentions, len(where), "; ".join(where.values()))
@@ -197,7 +175,7 @@ class HtmlWriter(IndexWriter):
     def write(self, document: Document, origin: Text) -> None:
         super().write(document, origin)
         self._models.add(self.run.model or model_for(document.language))
-        sys.stdout.write(report_section(self._report, Writer.select(self, document), origin.id))
+        sys.stdout.write(report_section(self._report, self.run.filtered(document), origin.id))
 
     def finish(self, left_out: Sequence[str]) -> None:
         filters = self.run.labels, self.run.min_score

@@ -28,6 +28,7 @@ from tfner.errors import TfnerError
 from tfner.files import text_stream
 from tfner.inputs.lines import Lines
 
+STANDARD_INPUT = "Standard input"
 _log = logging.getLogger(__name__)
 
 
@@ -45,9 +46,7 @@ def read(
     still read. With no `on_error`, a file that was named and gives nothing raises TfnerError.
     """
     name = os.fspath(path)
-    if not os.path.exists(name):
-        raise TfnerError(f"{name[:200]} is not a file or a folder")
-    check_encoding(encoding)
+    check_inputs([name], encoding)
     return _pairs(name, SplitOptions(encoding, column=column), on_error)
 
 
@@ -70,12 +69,17 @@ def _pairs(
         raise TfnerError("\n".join(held))
 
 
-def check_encoding(encoding: str) -> None:
+def check_inputs(paths: Iterable[str], encoding: str, advice: str = "") -> None:
+    for path in paths:
+        if path != "-" and not os.path.exists(path):
+            raise TfnerError(f"{path[:200]} is not a file or a folder{advice}")
     text_stream(io.BytesIO(), encoding)
 
 
-def is_plain(path: str, encoding: str = "utf-8") -> bool:
+def is_plain(path: str, encoding: str) -> bool:
     """Whether the file's own characters are its text, as in CSV, JSON and HTML too."""
+    if not os.path.isfile(path):
+        return not os.path.isdir(path)  # a look into a pipe would use up its start
     try:
         with open(path, "rb") as stream:
             return kind_of(stream.read(HEAD_SIZE), path, encoding) is Kind.TEXT

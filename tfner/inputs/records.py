@@ -36,15 +36,6 @@ def column_records(lines: Lines, column: str, id_column: str | None) -> Iterator
     return (_json_records if is_json else _table_records)(lines, column, id_column)
 
 
-def json_keys(line: str) -> list[str]:
-    """The keys that hold strings, if the line is a JSON object."""
-    try:
-        record = json.loads(line) if line.startswith("{") else {}
-    except (ValueError, RecursionError):
-        return []
-    return [key for key, value in record.items() if isinstance(value, str)]
-
-
 def sheet_records(
     rows: Iterable[list[str]], name: str, column: str, id_column: str | None
 ) -> Iterator[TextAndId]:

@@ -1,6 +1,7 @@
 """CSV and TSV as spreadsheets save them."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from tfner.inputs.lines import MAX_DOCUMENT_SIZE, Lines
 SEPARATORS = ("\t", ",", ";", "|")
 _ONE_COLUMN = "\x1f"  # as a separator, it splits nothing
 MOST_TITLE_ROWS = 30
+_is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
 
 
 class Header(NamedTuple):
@@ -21,6 +23,11 @@ class Header(NamedTuple):
 
 def column_key(name: str) -> str:
     return " ".join(name.split()).casefold()
+
+
+def no_formula(cell: str) -> str:
+    """A spreadsheet takes a cell that opens with an apostrophe for text."""
+    return f"'{cell}" if _is_formula(cell) else cell
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:

@@ -7,11 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tfner.errors import TfnerError
 from tfner.labels import Meaning
 from tfner.redaction.echoes import Echoes, find_echoes
 from tfner.redaction.escapes import Unescaped, without_escapes, without_json_escapes
-from tfner.redaction.findings import ENCODED, LABELS, PERSON, Cover, merged
+from tfner.redaction.findings import ENCODED, PERSON, Cover, merged
 from tfner.redaction.keeping import Keeper
 from tfner.redaction.name_edges import one_to_a_name
 from tfner.redaction.network import Opinion, load_network
@@ -81,15 +80,6 @@ def name_tagger() -> Tagger:
     return load(context="sentence")
 
 
-def checked_labels(labels: Collection[str], known: Collection[str]) -> frozenset[str]:
-    """In capitals."""
-    choices = list(dict.fromkeys((*known, *LABELS)))
-    for label in labels:
-        if not isinstance(label, str) or label.upper() not in map(str.upper, choices):
-            raise TfnerError(f"There is no label {label}. Choose from {', '.join(choices)}")
-    return frozenset(map(str.upper, labels))
-
-
 class Detector:
     def __init__(
         self,
@@ -97,8 +87,8 @@ class Detector:
         keep: Sequence[str] = (),
         rules: RuleMatcher | None = None,
     ) -> None:
-        """It also finds a tagger's `labels`, given in capitals, and all that `rules` match."""
-        self._labels, self._keeper, self._rules = labels, Keeper(keep), rules
+        """It also finds a tagger's `labels`, in any letter case, and all that `rules` match."""
+        self._labels, self._keeper, self._rules = set(map(str.upper, labels)), Keeper(keep), rules
 
     def read(self, excerpts: Sequence[Excerpt]) -> list[Survey]:
         """The slow part, which depends on nothing but each excerpt."""

@@ -16,14 +16,13 @@ Place = tuple[str, int]  # a placeholder's label, in capitals, and its number
 # Also as a language model may write one back: [person 1], [PERSON_1] or \[BIRTH\_DATE 1\].
 _find_placeholders = re.compile(
     r"(?P<markdown>\\)?\[(?P<label>[^\s\[\]]{1,80})[ _\u00a0](?P<number>[1-9][0-9]{0,9})"
-    r"(?(markdown)\\\]|\])|\[(?P<plain>[^\s\[\]]{1,80})[ _](?P<digits>[1-9][0-9]{0,9})\]"
+    r"(?(markdown)\\\]|\])"
 ).finditer
 
 
 def placeholders_in(text: str) -> Iterator[tuple[int, int, Place]]:
     for match in _find_placeholders(text):
-        label = (match["label"] or match["plain"]).replace("\\", "").upper()
-        yield *match.span(), (label, int(match["number"] or match["digits"]))
+        yield *match.span(), (match["label"].replace("\\", "").upper(), int(match["number"]))
 
 
 class Placeholders:

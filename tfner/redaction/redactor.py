@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from threading import Lock
 
-from tfner.labels import Schema
-from tfner.redaction.detector import Detector, Excerpt, Survey, View, checked_labels, name_tagger
+from tfner.labels import Schema, chosen_labels
+from tfner.redaction.detector import Detector, Excerpt, Survey, View, name_tagger
 from tfner.redaction.echoes import Echoes
-from tfner.redaction.findings import PERSON, Cover, merged
+from tfner.redaction.findings import LABELS, PERSON, Cover, merged
 from tfner.redaction.key_file import KeyEntry, KeyFile
 from tfner.redaction.placeholders import Placeholders, placeholders_in
 from tfner.redaction.syntax import syntax_of
@@ -39,7 +39,7 @@ class Redactor:
     ) -> None:
         matcher, wanted = RuleMatcher(read_rules(rules)) if rules else None, _listed(labels)
         known = [*(name_tagger().labels if wanted else ()), *(matcher.labels if matcher else ())]
-        self._detector = Detector(checked_labels(wanted, known), _listed(keep), matcher)
+        self._detector = Detector(chosen_labels(wanted, [*known, *LABELS]), _listed(keep), matcher)
         self._key = None if key is None else KeyFile(key)
         self._placeholders, self._known, self._lock = Placeholders(), Echoes(), Lock()
         if self._key:
@@ -140,7 +140,7 @@ def redact_document(document: Document, labels: str | Iterable[str]) -> str:
     """`Document.redact`. `labels` are those of the tagger that made the document."""
     known = [*document._labels, *(entity.label for entity in document.entities)]
     redactor = Redactor()
-    redactor._detector = Detector(checked_labels(_listed(labels), known))
+    redactor._detector = Detector(chosen_labels(_listed(labels), [*known, *LABELS]))
     return redactor.redact_excerpts([Excerpt(document.text, tagged=document)])[0]
 
 

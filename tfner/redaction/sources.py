@@ -10,7 +10,7 @@ from pathlib import PurePath
 from tfner.documents.results import Text
 from tfner.errors import TfnerError
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT
-from tfner.inputs.tables import column_key, find_separator, split_line
+from tfner.inputs.tables import column_key, find_separator, no_formula, split_line
 from tfner.redaction.detector import Excerpt
 from tfner.redaction.segments import Segment, Slot
 from tfner.redaction.syntax import is_json, json_keys
@@ -21,7 +21,7 @@ _RECORDS = (".jsonl", ".ndjson")
 _TREES = (".json", ".html", ".htm", ".xhtml", ".xml")
 _SAMPLE = 100  # lines
 _BLOCK = 20_000  # characters of plain text, which go on to the next blank line if that is near
-_is_formula = re.compile(r"[\t\r]|\s*(?:[=@\uff1d\uff20]|[-+\uff0b\uff0d](?![-\d\s.()]*$))").match
+_is_number = re.compile(r"[-+][-\d\s.()]*").fullmatch
 _opens_tree = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{\["]|$)|<(?:[!?]|(?i:html)))').match
 
 
@@ -69,7 +69,7 @@ def document_segments(texts: Iterable[Text], columns: Sequence[str]) -> Iterator
 def _part_segments(text: Text, columns: Sequence[str]) -> Iterable[Segment]:
     if text.rows:
         table = io.StringIO()
-        rows = ([f"'{cell}" if _is_formula(cell) else cell for cell in row] for row in text.rows)
+        rows = ([own if _is_number(own) else no_formula(own) for own in row] for row in text.rows)
         csv.writer(table, lineterminator="\n").writerows(rows)
         return table_segments(_lines(table.getvalue(), text.id), ",", columns)
     if text.id.lower().removesuffix(".gz").endswith((*_TABLES, *_RECORDS, ".json")):

@@ -102,6 +102,7 @@ def test_all_of_a_letter(suffix):
 def test_rtf_code_pages(saved):
     fonts = rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f1\fcharset134 Hei;}}"
     body = b"\xc0\xed\xed\xe0 {\\pict\\bin2 }}}{\\f1 \\'cd\r\n\\'f5}\\{x\\}}"
+    body = rb"{\b\deleted\revauthdel1 Old \} name}" + body
     assert read(saved(fonts + body)) == ({"": "Анна 王{x}"}, [])
 
 
@@ -132,7 +133,7 @@ def test_slides(tmp_path):
 def test_workbooks(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as workbook:
         sheet = workbook.add_worksheet("Calls")
-        sheet.write_row("B3", [4915112345678, "Maria Okafor"])
+        sheet.write_row("B3", [4539578763621486, "Maria Okafor"])
         sheet.write_comment("B3", "Ask Omar")
         sheet.set_footer("&CDaniel")
         sheet.insert_textbox("F2", "Ximena")
@@ -142,7 +143,7 @@ def test_workbooks(tmp_path):
         workbook.add_worksheet("Empty")
     assert read(path) == (
         {
-            "#sheet=Calls": "4915112345678\tMaria Okafor",
+            "#sheet=Calls": "4539578763621486\tMaria Okafor",
             "#sheet=Calls#comments": "Ask Omar",
             "#sheet=Calls#footer": "Daniel",
             "#sheet=Calls#drawings": "Ximena",
@@ -226,7 +227,7 @@ def test_the_true_cause(saved, name, data, cause):
 def test_a_mail_with_all_that_it_holds(saved):
     earlier = mail("Ximena agreed.", Subject="Plan")
     earlier.add_attachment("Łódź", charset="iso-8859-2", filename="città.txt")
-    message = mail("Use HTML.", From='"Müller, José" <jm@example.com>', Subject="Zürich")
+    message = mail("Use HTML. " * 9, From='"Müller, José" <jm@example.com>', Subject="Zürich")
     page = "<style>p {}</style><p>Meet <b>O</b>mar\n Haddad &amp; Bo.</html><td>Ana<td>Priya"
     message.add_alternative(page, subtype="html")
     message.get_body().add_related(png(), "image", "png", cid="<logo>")
@@ -254,9 +255,22 @@ def test_a_mailbox_is_not_split_within_a_message(saved):
     assert texts == {"#message=1": wanted, "#message=2": wanted}
 
 
-def test_a_note_that_looks_like_a_mail_stays_as_it_is(saved):
-    note = "From: Ana\r\nRoom: 4\r\nSubject: Lunch\r\n\r\nAt noon."
+@pytest.mark.parametrize("opening", ["From: Ana\r\nSubject: Lunch", "From 09:00, 3 May 2024"])
+def test_a_note_that_looks_like_a_mail_stays_as_it_is(saved, opening):
+    note = f"{opening}\r\nRoom: 4\r\n\r\nAt noon."
     assert read(saved(note.encode(), "note.txt")) == ({"": note}, [])
+
+
+def test_the_encoding_serves_a_mail_that_states_a_wrong_one(saved):
+    path = saved(b"Content-Type: text/plain; charset=utf-8\n\nBogot\xe1", "a.eml")
+    assert read(path, encoding="cp1252") == ({"": "Bogotá"}, [])
+
+
+def test_an_opendocument_table_has_a_line_for_each_row(saved):
+    cells = "<table-cell><p>Ana</p></table-cell><table-cell/><table-cell><p>7</p></table-cell>"
+    content = f"<a><body><text><table><table-row>{cells}</table-row></table></text></body></a>"
+    path = saved(zipped(mimetype="opendocument", **{"content.xml": content}))
+    assert read(path)[0] == {"": "Ana\t\t7"}
 
 
 def test_outlook():

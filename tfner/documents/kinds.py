@@ -1,26 +1,12 @@
 """What kind of file this is. Its first bytes say, since names are often wrong."""
 
 import re
-from enum import Enum, auto
+from enum import Enum
 from pathlib import PurePath
 
 from tfner.documents.parts import DAMAGED, Unreadable
 
 HEAD_SIZE = 1 << 14
-
-
-class Kind(Enum):
-    TEXT = auto()
-    GZIP = auto()
-    ZIP = auto()  # also Office since 2007, and OpenDocument
-    OLE = auto()  # Outlook, older Office, and any Office file with a password
-    PDF = auto()
-    RTF = auto()
-    MAIL = auto()
-    MBOX = auto()
-    PICTURE = auto()
-
-
 MBOX_SEPARATOR = rb"From \S.*\d\d:\d\d.*\d{4}"
 _HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
 # A note that opens with From: and To: is text. Only a mail program writes these.
@@ -29,26 +15,33 @@ _MAIL_HEADER = (
     rb"|content-type: *multipart/|received: (?:from|by) \S+\.\w)"
     rb"|(?i:from|to|subject):.*=\?.*\?="
 )
-_SIGNATURES = {
-    Kind.GZIP: rb"\x1f\x8b",
-    Kind.ZIP: rb"PK(?:\x03\x04|\x05\x06)",
-    Kind.OLE: rb"\xd0\xcf\x11\xe0",
-    Kind.PDF: rb"(?:\xef\xbb\xbf)?\s*%PDF-",
-    Kind.RTF: rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
-    Kind.PICTURE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP"
-    rb"|....ftyp(?:hei|avif)",
-    Kind.MBOX: rb"%s.*\n%s" % (MBOX_SEPARATOR, _HEADER),
-    Kind.MAIL: rb"(?:%s)*?(?:%s)" % (_HEADER, _MAIL_HEADER),
-}
+
+
+class Kind(Enum):
+    """Each with the pattern of its first bytes."""
+
+    GZIP = rb"\x1f\x8b"
+    ZIP = rb"PK(?:\x03\x04|\x05\x06)"  # also Office since 2007, and OpenDocument
+    OLE = rb"\xd0\xcf\x11\xe0"  # Outlook, older Office, and any Office file with a password
+    PDF = rb"(?:\xef\xbb\xbf)?\s*%PDF-"
+    RTF = rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"
+    PICTURE = (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP"
+        rb"|....ftyp(?:hei|avif)"
+    )
+    MBOX = rb"%s.*\n(?:%s)*?(?:(?i:from|subject):|%s)" % (MBOX_SEPARATOR, _HEADER, _MAIL_HEADER)
+    MAIL = rb"(?:%s)*?(?:%s)" % (_HEADER, _MAIL_HEADER)
+    TEXT = rb""
+
+
 _BY_SUFFIX = {".eml": Kind.MAIL, ".mbox": Kind.MBOX}
 # Not .doc, .xls and .rtf, under which programs do save HTML and plain text.
 _NEVER_TEXT = ".pdf .docx .docm .xlsx .xlsm .pptx .ppt .odt .ods .odp .msg .gz .zip".split()
 
 
 def kind_of(head: bytes, name: str, encoding: str) -> Kind:
-    for kind, signature in _SIGNATURES.items():
-        if re.match(signature, head):
-            return kind
+    if (kind := next(own for own in Kind if re.match(own.value, head))) is not Kind.TEXT:
+        return kind
     suffix = PurePath(name).suffix.lower()
     if suffix == ".pdf" and b"%PDF-" in head[:1024]:
         return Kind.PDF

@@ -6,10 +6,11 @@ import email.errors
 import email.policy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.headerregistry import HeaderRegistry
 from email.message import Message
 from email.parser import BytesHeaderParser
-from typing import IO
+from typing import IO, cast
 
 import webencodings
 
@@ -35,7 +36,7 @@ _DAMAGE = (
 
 
 def read(data: bytes, encoding: str) -> Iterator[Part]:
-    """`encoding` is for the parts that state none."""
+    """`encoding` is for the parts that state none, or a wrong one."""
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     yield from _message(email.message_from_bytes(data, policy=_POLICY), encoding)
 
@@ -84,11 +85,12 @@ def _codec(part: Message) -> str | None:
     """Mail programs mean by a charset what browsers do: Latin-1 is Windows-1252, and so on."""
     label = part.get_content_charset("us-ascii")
     known = webencodings.lookup(label)
-    try:
+    with suppress(LookupError, UnicodeError):  # a charset such as "unknown-8bit", or a wrong one
         codec = known.codec_info if known and known.name != "replacement" else codecs.lookup(label)
-    except LookupError:  # such as "unknown-8bit"
-        return None
-    return None if "ascii" in label else codec.name
+        if "ascii" not in label:
+            codec.decode(cast(bytes, part.get_payload(decode=True) or b""))
+            return codec.name
+    return None
 
 
 def _contents(part: Message, encoding: str) -> tuple[list[str], list[Part]]:
@@ -105,8 +107,8 @@ def _contents(part: Message, encoding: str) -> tuple[list[str], list[Part]]:
             return [], [Enclosure(name or "message", _message(c, encoding)) for c in children]
         found = [_contents(child, encoding) for child in children]
         bodies = [texts for texts, _ in found]
-        if subtype == "alternative" and bodies:  # one of them may be only "Please use HTML"
-            bodies = [max(bodies, key=lambda texts: len(re.findall(r"\s+", " ".join(texts))))]
+        if subtype == "alternative":  # the sender prefers the last
+            bodies = [texts for texts in bodies if any(map(str.strip, texts))][-1:]
         return sum(bodies, []), [other for _, others in found for other in others]
     data = part.get_payload(decode=True)
     assert isinstance(data, bytes)

@@ -133,7 +133,9 @@ def _text(node: _Element) -> str:
         return "\n"
     if node.text or isinstance(node.content, str):
         return node.text or str(node.content)
-    children = [*node.content, *node.rows, *node.cells, *node.items, *filter(None, [node.nested])]
+    if node.cells:  # an empty one keeps its place, so that each stays under its heading
+        return "\t".join(map(_text, node.cells))
+    children = [*node.content, *node.rows, *node.items, *filter(None, [node.nested])]
     if node.type in ("paragraph", "heading"):
         return "".join(map(_text, children)).strip()
-    return ("\t" if node.cells else "\n\n").join(filter(None, map(_text, children)))
+    return "\n\n".join(filter(str.strip, map(_text, children)))

@@ -14,6 +14,7 @@ from tfner.documents.parts import PASSWORD, SCAN, Gap, Part, Unreadable, passage
 _ASIDES = {"note-body": "footnotes", "annotation": "comments", "notes": "notes"}
 _BOXES = ("frame", "custom-shape")
 _FILLED_IN = ("note-citation", "page-number", "page-count", "sheet-name")  # by the program
+_JOINTS = {"table-row": "\t", "table-cell": "\n\n", "covered-table-cell": ""}
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
@@ -67,8 +68,11 @@ def _collect(element: etree._Element, found: dict[str, list[str]], place: str) -
         position = len(paragraphs)  # ahead of the boxes that it holds
         paragraphs.insert(position, _inline(element, found, place))
     elif name != "tracked-changes":
+        position = len(found[place])
         for child in element:
             _collect(child, found, _ASIDES.get(name, place))
+        if name in _JOINTS:
+            found[place][position:] = [_JOINTS[name].join(found[place][position:])]
 
 
 def _inline(element: etree._Element, found: dict[str, list[str]], place: str) -> str:

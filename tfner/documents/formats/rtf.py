@@ -27,6 +27,7 @@ _find_token = re.compile(r"\{\s*(?:\\\*\s*)?(?:\\([a-z]+)\b ?)?|\}|\\bin(\d+) ?|
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ("[\x80-\xff]", lambda found: f"\\'{ord(found[0]):x}"),
     (r"(?<!\\)[\r\n]+(?=\\')", ""),  # it may fall between the two bytes of a character
+    (r"(?<!\\)\\deleted\b(?:\\[\\{}]|(?!\\deleted0|\\plain\b)[^{}])*+", ""),  # a tracked change
     (r"(?<!\\)\\(?:nest)?cell\b", r"\\tab"),
     (r"(?<!\\)\\(?:par|row)\b", r"\\sect"),  # an empty line, so that no sentence runs on
 ]

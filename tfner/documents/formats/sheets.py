@@ -33,4 +33,7 @@ def _cause(error: CalamineError) -> str:
 
 
 def _shown(value: object) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value)  # a spreadsheet's digits
+    if not isinstance(value, float):
+        return str(value)
+    # A spreadsheet shows 15 digits, but a card's number has more.
+    return f"{value:.0f}" if value.is_integer() and abs(value) < 1e20 else f"{value:.15g}"

@@ -14,7 +14,9 @@ _find_secrets = re.compile(
     r"|\b(?:Bearer|Authorization: (?:Basic|Token)) "
     r"(?=[a-z]{0,20}[-_.\dA-Z])([-\w.~+/]{10,}+(?<!\.)=*)"
 ).finditer
-_find_logins = re.compile(r"://([^\s:/@]{0,100}+):([^\s/]{1,200})@(?=[\w\[])").finditer
+_find_logins = re.compile(
+    r"://([^\s:/@?#]{0,100}+):(?!\d{1,5}[?#][-\w]{1,60}=)([^\s/]{1,200})@(?=[\w\[])"  # no port
+).finditer
 
 
 def find(text: str) -> Iterator[Span]:

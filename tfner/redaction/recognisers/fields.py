@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from tfner.redaction.findings import ADDRESS, BIRTH_DATE, ID, PERSON, SECRET, USERNAME
 from tfner.text.spans import Span
 
-_SET = r"""["']?[ \t]{0,20}(?:[:=]|=>)[ \t]{0,20}"""
+_AS_ATTRIBUTE = r"""["'](?: [-\w]{1,30}="[^"<>]{0,100}"){0,5}? value"""  # name="password" value=
+_SET = rf"""(?:{_AS_ATTRIBUTE}|["']?)[ \t]{{0,20}}(?:[:=]|=>)[ \t]{{0,20}}"""
 _IS = rf"""(?:{_SET}["']?|\.?[ #]{{1,3}}(?:is |was |on )?)"""
 _HOLDERS = """
     account acct case claim client customer employee insurance licence license member membership
@@ -23,6 +24,7 @@ _CODE = (
     rf"(?:[-/.]{_GROUP}| \d{{2,8}}\b(?![-/.:]\d)){{0,8}}"
 )
 _PASSWORD = r"pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[-_ ]?key"
+_BORN = r"d\.?o\.?b|date[-_ ]?of[-_ ]?birth|birth[-_ ]?da(?:te|y)|born"
 _MONTH = r"[^\W\d]{3,12}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = (
@@ -36,16 +38,19 @@ _WORD = (
 )
 _NAME_PARTS = "(?:first|given|middle|last|family|maiden|full)[-_ ]?|sur|fore"
 _NAME = r"(?!n/a|none|null|unknown|str)(?-i:[^\W\d_a-z])[^\W\d_]{1,30}+(?![\w(]| [\w ]{0,12}:|:)"
-_FIELDS = {
-    ID: rf"(?:{_NUMBERED}){_IS}({_CODE})",
-    BIRTH_DATE: rf"(?:d\.?o\.?b|date[-_ ]?of[-_ ]?birth|birth[-_ ]?da(?:te|y)|born){_IS}({_DATE})",
-    SECRET: rf"""(?:{_PASSWORD}){_SET}["']?{_NO_VALUE}({_WORD})""",
-    PERSON: rf"""(?:{_NAME_PARTS})name{_SET}["']?({_NAME})""",
-    ADDRESS: rf"""(?:post(?:al)?[-_ ]?code|zip(?:[-_ ]?code)?){_SET}["']?({_CODE})""",
-    USERNAME: rf"""user[-_ ]?name{_SET}["']?{_NO_VALUE}({_WORD})""",
+_FIELDS = {  # each one's label, and what follows that
+    ID: (_NUMBERED, rf"{_IS}({_CODE})"),
+    BIRTH_DATE: (_BORN, rf"{_IS}({_DATE})"),
+    SECRET: (_PASSWORD, rf"""{_SET}["']?{_NO_VALUE}({_WORD})"""),
+    PERSON: (f"(?:{_NAME_PARTS})name", rf"""{_SET}["']?({_NAME})"""),
+    ADDRESS: ("post(?:al)?[-_ ]?code|zip(?:[-_ ]?code)?", rf"""{_SET}["']?({_CODE})"""),
+    USERNAME: ("user[-_ ]?name", rf"""{_SET}["']?{_NO_VALUE}({_WORD})"""),
 }
-_WORD_START = "(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # also in newPassword
-_find_fields = re.compile(f"{_WORD_START}(?:{'|'.join(_FIELDS.values())})", re.IGNORECASE).finditer
+WORD_START = "(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # also in newPassword
+_ANY_FIELD = "|".join(f"(?:{label}){rest}" for label, rest in _FIELDS.values())
+_ANY_LABEL = "|".join(label for label, _ in _FIELDS.values())
+_find_fields = re.compile(f"{WORD_START}(?:{_ANY_FIELD})", re.IGNORECASE).finditer
+is_label = re.compile(rf"(?i)(?:[a-z]{{1,20}}[-_ ]?)?{WORD_START}(?:{_ANY_LABEL})\.?").fullmatch
 _find_passphrases = re.compile(
     r"(?m)^[ \t]{0,20}(?i:pass(?:word|phrase)) ?[:=] ?((?:[a-z]{2,20} ){1,7}[a-z]{2,20})\r?$"
 ).finditer

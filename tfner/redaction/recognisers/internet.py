@@ -5,18 +5,21 @@ import re
 from collections.abc import Iterator
 
 from tfner.redaction.findings import IP, MAC
+from tfner.redaction.recognisers.fields import WORD_START
 from tfner.text.spans import Span
 
 _HEX = "[0-9A-Fa-f]"
 _find_addresses = re.compile(
     rf"(?<![0-9A-Za-z])(?:(?P<mac>{_HEX}{{2}}(?P<gap>[:-])(?:{_HEX}{{2}}(?P=gap)){{4}}{_HEX}{{2}}"
     rf"(?!:{_HEX})|(?<!\.)(?:{_HEX}{{4}}\.){{2}}{_HEX}{{4}}(?!\.\d))"
-    r"|(?<!\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\.\d)"
+    # A port may follow after a dot, but five pairs of digits are a French phone number.
+    r"|(?<!\d\.)(?!(?:\d\d\.){4}\d\d\b)(?:\d{1,3}\.){3}\d{1,3}(?!\.\d\b|\.\d++\.\d)"
     rf"|(?:{_HEX}{{0,4}}:){{2,7}}(?:(?:\d{{1,3}}\.){{3}}\d{{1,3}}|{_HEX}{{1,4}}|(?<=::)))"
     r"(?![0-9A-Za-z])"
 ).finditer
 _ends_in_cue = re.compile(
-    r"(?:(?i:version|ver\.?|\bv\.?|build|firmware|release|section|clause|(?:upgrade|update)d? to)"
+    rf"(?:{WORD_START}"
+    r"(?i:version|ver\.?|v\.?|build|firmware|release|section|clause|(?:upgrade|update)d? to)"
     r"""["']?[ :=]{1,3}(?:is )?["']?|[A-Z][a-z]+/|==)\Z"""
 ).search
 _CUE_REACH = 20

@@ -15,7 +15,7 @@ from helpers import write
 from benchmarks.folder import write_docx, write_pptx
 from tfner import Document, Entity, load
 from tfner.cli import main, tag, tag_workers
-from tfner.cli.tag_output import TagRun
+from tfner.cli.tag_output import TextWriter
 from tfner.documents.results import Problem
 from tfner.documents.splitting import SplitOptions
 from tfner.labels import Schema
@@ -133,9 +133,9 @@ def test_a_document_whose_model_is_missing_is_left_out(tmp_path, capsys, log, mo
 def test_a_label_stands_for_its_meaning_where_a_model_lacks_it():
     labels = {"en": ("PERSON", "GPE", "LOC"), "de": ("PER", "ORG", "LOC")}
     tagger = Mock(config_of=lambda d: Mock(labels=labels[d.language], schema=Schema()))
-    run = TagRun(None, tagger, frozenset(["PERSON", "GPE"]))
-    assert run.labels_for(Document("", (), "en")) == {"PERSON", "GPE"}
-    assert run.labels_for(Document("", (), "de")) == {"PERSON", "GPE", "PER", "LOC"}
+    writer = TextWriter(None, tagger, frozenset(["PERSON", "GPE"]))
+    assert writer.labels_for(Document("", (), "en")) == {"PERSON", "GPE"}
+    assert writer.labels_for(Document("", (), "de")) == {"PERSON", "GPE", "PER", "LOC"}
 
 
 def test_processes_give_what_one_gives(folder, capsys, monkeypatch):

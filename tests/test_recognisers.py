@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfner.redaction import recognisers
-from tfner.redaction.escapes import without_escapes, without_json_escapes
+from tfner.redaction.escapes import Unescaped, without_escapes, without_json_escapes
 from tfner.redaction.findings import Cover, merged
 from tfner.redaction.tokens import Reader
 from tfner.text.spans import Span
@@ -33,6 +33,7 @@ def found(text):
         ("PHONE", "(202) 555-0143"),
         ("PHONE", "555-0143"),
         ("PHONE", "01 99 00 12 34"),
+        ("PHONE", "01.99.00.12.34"),
         ("PHONE", "13800138000"),
         ("CARD", "4111 1111 1111 1111"),
         ("CARD", "378282246310005"),
@@ -69,6 +70,15 @@ def test_forms(label, value):
         ("Ask Prof. Dr. Qwerty.", "PERSON", "Qwerty"),
         ("token=abc1&page=2", "SECRET", "abc1"),
         ("db://:p@ss@localhost/x", "SECRET", "p@ss"),
+        ("the server 203.0.113.45 is down", "IP", "203.0.113.45"),
+        ("> 198.51.100.7.443: Flags", "IP", "198.51.100.7"),
+        ("http://example.com:8080?user=ana@example.org", "EMAIL", "ana@example.org"),
+        ("Call 4155552671.0 or pay 120000.0", "NUMBER", "4155552671.0"),
+        ('<input name="password" type="text" value="sunshine">', "SECRET", "sunshine"),
+        ("Staff\n\nroom\tpassword\n\n\topen sesame\n\nThe end\nA\tB", "SECRET", "open sesame"),
+        ("a\tb\tDOB\n\nx\tone\n\ntwo\n\nthree\t14/03/1987", "BIRTH_DATE", "14/03/1987"),
+        ('note,user_name,n\r\n"a,b",bluefox,1', "USERNAME", "bluefox"),
+        ("| n | Password |\n| --- | --- |\n| 1 | sunshine |", "SECRET", "sunshine"),
         ("ping @ana_s.", "USERNAME", "ana_s"),
         (r"C:\Users\nadia\notes", "USERNAME", "nadia"),
     ],
@@ -83,6 +93,8 @@ def test_labelled_values(text, label, value):
         "On 2024-03-15 10:30:15 or 15.03.2024, in 1990-1995, $12000000, 1,200,000 and 3.14159265.",
         "version 1.2.3.4 of Chrome/120.0.1.2, build 10.0.19045 on 127.0.0.1, items[1::2]",
         "password = getpass() or token: ${TOKEN}; account number is missing; logo@2x.png",
+        "appVersion: 1.2.3.4 and 1.3.6.1.4",
+        "Give a name, password, and code\nThen, wait, please\nUsername\tnone\nRole\tadmin",
         "We met at noon. Look at example.org, 9fceb02d0ae598e95dc970b74767f19372d61af8",
     ],
 )
@@ -102,15 +114,16 @@ _WRITERS = [
 )
 def test_escapes_lead_back_to_their_source(parts, write):
     before, middle, _ = written = list(map(write, parts))
-    plain = without_escapes("".join(written))
+    plain = without_escapes(Unescaped("".join(written)))
     assert plain.text == "".join(parts)
     span = Span(len(parts[0]), len(parts[0] + parts[1]), "X")
-    assert plain.to_source(span) == (len(before), len(before + middle), "X")
+    source = Span(len(before), len(before + middle), "X")
+    assert (plain.to_source([span]), plain.from_source([source])) == ([source], [span])
 
 
 def test_a_windows_path_holds_no_escapes():
     path = r"C:\Users\tom\new"
-    assert without_escapes(without_json_escapes(json.dumps(path)).text).text == f'"{path}"'
+    assert without_escapes(without_json_escapes(Unescaped(json.dumps(path)))).text == f'"{path}"'
 
 
 _SPANS = st.lists(st.tuples(st.integers(0, 20), st.integers(1, 9), st.sampled_from("AB")))

@@ -5,7 +5,9 @@ import io
 import json
 import os
 import sys
+import zipfile
 
+import docx
 import pytest
 import xlsxwriter
 
@@ -80,6 +82,41 @@ def test_a_restored_cell_gains_the_quotes_that_it_needs(cli, tmp_path):
     cli("redact", write(tmp_path / "a.txt", f"I live at {address}."), "--key", key)
     printed = cli("restore", write(tmp_path / "b.csv", "a,b\n[ADDRESS 1],2\n"), "--key", key)
     assert list(csv.reader(io.StringIO(printed))) == [["a", "b"], [address, "2"]]
+    letter = 'Dear Ana,\n\nIt went to [ADDRESS 1] today, as asked.\n"Fragile" is on it.\n'
+    printed = cli("restore", write(tmp_path / "c.txt", letter), "--key", key)
+    assert printed == letter.replace("[ADDRESS 1]", address)
+
+
+USERS = "name,date of birth,username,password\nAna Lind,14/03/1987,bluefox,sunshine\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        (f"Exported by,admin,on,2025-03-01\n\n{USERS}", ()),
+        (f"Customer,Customer,Login,Login\n{USERS}", ()),
+        ('{"level": "info"}\nPassword:\n  sunshine\n', ()),
+        ("body\nHello, I am Ana Lind\n", ("--column", "body")),
+    ],
+)
+def test_layouts_that_could_leak(cli, tmp_path, content, flags):
+    printed = cli("redact", write(tmp_path / "a", content), *flags)
+    assert not any(value in printed for value in ("Lind", "1987", "bluefox", "sunshine"))
+
+
+def test_tables_within_a_file(cli, tmp_path):
+    rows = [line.split(",") for line in USERS.splitlines()] + [["", "02/11/1990", "", "marigold"]]
+    table = (document := docx.Document()).add_table(3, 4)
+    for cell, value in zip(table._cells, sum(rows, []), strict=True):
+        cell.text = value
+    document.save(tmp_path / "a.docx")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("bad.csv", 'id,text\n1,"Ask" Maria Okafor\n')
+        archive.write(tmp_path / "a.docx", "a.docx")
+    copy = tmp_path / "copy.txt"
+    assert "bad.csv, line 2" in cli("redact", tmp_path / "a.zip", "--output", copy, fails=True)
+    printed = copy.read_text()
+    assert "\t[BIRTH_DATE 1]\t[USERNAME 1]\t[SECRET 1]\n\n\t[BIRTH_DATE 2]\t\t[SECRET 2]" in printed
 
 
 def test_json_lines_by_key(cli, tmp_path):
@@ -87,18 +124,19 @@ def test_json_lines_by_key(cli, tmp_path):
     path = write(tmp_path / "a.jsonl", f"{json.dumps(record)}\n" * 2)
     printed = cli("redact", path, "--column", "body")
     assert printed == path.read_text().replace("Maria Okafor", "[PERSON 1]")
-    assert "no key 'text'" in cli("redact", path, "--column", "text", fails=True)
+    assert "no column 'text'" in cli("redact", path, "--column", "text", fails=True)
 
 
 def test_a_folder_gives_a_folder_and_names_what_is_left_out(cli, tmp_path, log):
     write(tmp_path / "in" / "Maria Okafor.txt", "Ask Maria Okafor.")
+    write(tmp_path / "in" / "To Ms. Okafor", "Ask Maria Okafor.")
     write(tmp_path / "in" / "mail" / "offer.eml", MAIL)
     write(tmp_path / "in" / "broken.pdf", b"%PDF-1.4 and no more")
     out = tmp_path / "out"
-    assert "Of 3 files: 1 left out" in cli("redact", tmp_path / "in", "--output", out, fails=True)
+    assert "Of 4 files: 1 left out" in cli("redact", tmp_path / "in", "--output", out, fails=True)
     assert "broken.pdf" in log.text
     copies = {p.relative_to(out).as_posix(): p.read_text() for p in out.rglob("*") if p.is_file()}
-    assert copies.keys() == {"[PERSON 1].txt", "mail/offer.eml.redacted.txt"}
+    assert copies.keys() == {"[PERSON 1].txt", "To Ms. [PERSON 1]", "mail/offer.eml.redacted.txt"}
     assert all("Ask [PERSON 1]." in text and "@" not in text for text in copies.values())
     mail = tmp_path / "in" / "mail" / "offer.eml"
     assert "plain text" in cli("redact", mail, "--output", tmp_path / "copy.eml", fails=True)
@@ -112,6 +150,8 @@ def test_a_sheet_gives_csv(cli, tmp_path):
             sheet.write_row(number, 0, row)
     printed = cli("redact", tmp_path / "a.xlsx", "--column", "name")
     assert "name,manager,sum\n[PERSON 1],Tom Reed,-5\n,,'@A1+1\n" in printed
+    output = tmp_path / "a.tsv"
+    assert "must not be named" in cli("redact", tmp_path / "a.xlsx", "--output", output, fails=True)
 
 
 def test_no_input_is_overwritten(cli, tmp_path):

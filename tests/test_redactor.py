@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
+import lxml.etree
 import lxml.html
 import pytest
 from helpers import ROOT
@@ -87,6 +88,35 @@ def test_json_stays_valid():
     wanted = {"text": "Thanks,\n[PERSON 1]", "phone": "[PHONE 1]", "password": "[SECRET 1]", "n": 2}
     assert json.loads(hidden) == wanted
     assert json.loads(redactor.restore(hidden)) == record | {"phone": "12025550143"}
+
+
+@pytest.mark.parametrize(
+    ("text", "parse"),
+    [
+        (json.dumps({"address": ["Østergade 4", "8000 Århus"]}), json.loads),
+        ("<p><b>&#201;mile Zola</b> &#332;ta<br/>Maria</p>", lxml.etree.fromstring),
+        ("<n><![CDATA[password=Xk29!fjq]]></n>", lxml.etree.fromstring),
+    ],
+)
+def test_no_escape_or_mark_is_halved(text, parse):
+    hidden = Redactor().redact(text)
+    assert " 1]" in hidden and parse(hidden) is not None
+
+
+@pytest.mark.parametrize(
+    ("label", "value"),
+    [
+        ("Password:", "blue horse staple"),
+        ("Patient number:", "48 21 77"),
+        ("Date of birth:", "14/03/1987"),
+        ("Her PIN is", "4821"),
+    ],
+)
+def test_a_value_is_hidden_wherever_it_comes_again(label, value):
+    redact = Redactor().redact
+    assert value not in redact(f"{label} {value}\nThe form gave {value} in box 4.")
+    assert value not in redact(f"It took {value} again.")
+    assert redact("It cost $4821.50.") == "It cost $4821.50."
 
 
 def test_html_stays_valid():

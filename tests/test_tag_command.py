@@ -58,9 +58,11 @@ def test_tables_as_people_save_them(cli, tmp_path, content):
         ('n\ttext\n1\t"Never closed\n2\tNext\n', ['"Never closed', "Next"]),
         ('n\ttext\n1\t"Small\n2\tNext\n3\tThe 27"\n', ['"Small', "Next", 'The 27"']),
         ('n\ttext\tby\n1\t"Two\nlines"\tme\n', ["Two\nlines"]),
+        ('"Row\nnumber",text\n1,Rain\n', ["Rain"]),
+        ("Exported,2025-03-01\nn,text\n1,Rain\n", ["Rain"]),
         ("n,text\n1," + "x" * 140_000, ["x" * 140_000]),
     ],
-    ids=["one column", "two lines", "stray quote", "two stray quotes", "two lines of tsv", "long"],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_cells(cli, tmp_path, content, texts):
     printed = cli(
@@ -72,10 +74,10 @@ def test_cells(cli, tmp_path, content, texts):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id;body\n1;Rain\n", "no column 'text'. This line has 'id', 'body'"),
+        ("id;body\n1;Rain\n", "no column 'text'. It has 'id', 'body'"),
         ("id,text\n1,Rain, then snow\n", "line 2: the row has 3 cells"),
         ('id,text\n1,"Rain\n2,Snow\n', "line 2: a quoted cell"),
-        ("kind,body\ntext,Rain\ntext,Snow\n", "no column 'text'"),
+        ("kind,body\ntext,Rain\ntext,Snow\n", "'text' is not in the header"),
         ("text,text\na,b\n", "2 columns"),
         ('{"text": "a"}\n{"text": \n', "line 2: not JSON"),
         ('{"text": ["a"]}\n', "holds a list"),
@@ -133,6 +135,9 @@ def test_redacted(cli, tmp_path):
     path = write(tmp_path / "a", "text\r\nMaria Okafor left Lisbon. Call 555-0143.\r\n")
     printed = cli("tag", path, "--column", "text", "--format", "redacted", *FAST)
     assert printed == "id,text\n1,[PERSON 1] left Lisbon. Call [PHONE 1].\n"
+    other = write(tmp_path / "Maria Okafor.csv", "text\nHello\n")
+    printed = cli("tag", path, other, "--column", "text", "--format", "redacted", *FAST)
+    assert printed.endswith("[PERSON 1].csv:1,Hello\n")
     path = write(tmp_path / "b", "Maria Okafor left Lisbon.\r\n")
     printed = cli("tag", path, "--format", "redacted", "--labels", "GPE", *FAST)
     assert printed == "[PERSON 1] left [GPE 1].\r\n"

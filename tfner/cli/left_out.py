@@ -2,11 +2,13 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from tfner.documents.results import Problem
 from tfner.errors import TfnerError
 
+_Read = TypeVar("_Read")
 _log = logging.getLogger(__name__)
 
 
@@ -28,6 +30,13 @@ class LeftOut:
         self.messages.append(problem.message)
         if not self._is_lone:
             _log.warning("%s", problem.message)
+
+    def sifted(self, results: Iterable[_Read | Problem]) -> Iterator[_Read]:
+        for result in results:
+            if isinstance(result, Problem):
+                self.add(result)
+            else:
+                yield result
 
     @property
     def is_all(self) -> bool:

@@ -24,8 +24,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from tfner.cli.redact_files import (
-        RedactRun,  # its patterns would slow every other command's start
-    )
+    from tfner.cli.redact_files import RedactRun  # it would slow every other command's start
 
     RedactRun(options).all_files()

@@ -4,9 +4,9 @@ import argparse
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, count
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -15,18 +15,18 @@ from tfner.cli.left_out import LeftOut
 from tfner.documents.folders import find_files
 from tfner.documents.kinds import Kind, kind_of
 from tfner.documents.reading import STANDARD_INPUT, check_inputs, read_stream
-from tfner.documents.results import Problem, Text
+from tfner.documents.results import Problem
 from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
 from tfner.files import decoded
+from tfner.inputs.lines import Lines
 from tfner.redaction.key_file import KeyProblem
-from tfner.redaction.redactor import Redactor
+from tfner.redaction.redactor import Redactor, redact_path
 from tfner.redaction.segments import Segment, rewritten
 from tfner.redaction.sources import document_segments, plain_segments
-from tfner.redaction.tables import CopiedLines
 
 _ENDING = ".redacted.txt"  # after a document's whole name, so that its copy cannot be taken for it
-_TEXT_ENDINGS = ("", ".txt", ".csv", ".tsv", ".md", ".text", ".out")
+_TEXT_ENDINGS = ("", ".txt", ".csv", ".md", ".text", ".out")
 _log = logging.getLogger(__name__)
 
 
@@ -80,27 +80,20 @@ class RedactRun:
         options = self._options
         with opened(path, options.encoding) as (stream, encoding):
             if kind_of(stream.peek(), name, options.encoding) is Kind.TEXT:
-                segments = plain_segments(
-                    CopiedLines(stream, name, options.encoding), options.column
-                )
+                segments = plain_segments(Lines(stream, name, options.encoding), options.column)
                 self._copy(segments, self._target(root, path, ""), encoding, name)
                 return
             size = os.path.getsize(path) if path != "-" else 0
             reading = SplitOptions(options.encoding, keeps_sheets=True)
-            texts = self._texts(read_stream(stream, name, reading, size))
+            texts = self._left_out.sifted(read_stream(stream, name, reading, size))
             if first := next(texts, None):
-                segments = document_segments(chain([first], texts), options.column)
+                segments = document_segments(
+                    chain([first], texts), options.column, self._left_out.add
+                )
                 self._copy(segments, self._target(root, path, _ENDING), "utf-8", name)
                 if not self._has_told:
                     _log.info("A PDF, Office file or mail gives plain text, and stays as it is")
                     self._has_told = True
-
-    def _texts(self, results: Iterable[Text | Problem]) -> Iterator[Text]:
-        for result in results:
-            if isinstance(result, Text):
-                yield result
-            else:
-                self._left_out.add(result)
 
     def _copy(
         self, segments: Iterable[Segment], target: Path | None, encoding: str, name: str
@@ -108,7 +101,7 @@ class RedactRun:
         texts = rewritten(segments, self._redactor.redact_excerpts)
         if self._is_many and not target:
             gap = "\n" * bool(self._written)
-            texts = chain([f"{gap}==> {self._hidden(PurePath(name))} <==\n"], texts)
+            texts = chain([f"{gap}==> {redact_path(self._redactor, name)} <==\n"], texts)
             self._written.add(name)
         write(texts, target, encoding)
         self._left_out.done(name)
@@ -122,9 +115,8 @@ class RedactRun:
         if not (output and self._is_folder):
             return output
         within = os.path.relpath(path, root) if path != root else os.path.basename(path)
-        target = (
-            output / f"{self._hidden(PurePath('input.txt' if path == '-' else within))}{ending}"
-        )
+        name = redact_path(self._redactor, "input.txt" if path == "-" else within)
+        target = output / f"{name}{ending}"
         others = (target.with_stem(f"{target.stem} ({number})") for number in count(2))
         target = next(
             own for own in chain([target], others) if str(own).lower() not in self._written
@@ -133,12 +125,6 @@ class RedactRun:
         self._written.add(str(target).lower())
         target.parent.mkdir(parents=True, exist_ok=True)
         return target
-
-    def _hidden(self, path: PurePath) -> PurePath:
-        """The names of files and folders may be people's. A file keeps its ending."""
-        parts = [*path.parts[:-1], path.name]
-        *folders, name = (self._redactor.redact(part) for part in parts)
-        return PurePath(*folders, name + path.suffix * (not name.endswith(path.suffix)))
 
 
 def _kept_phrases(path: str) -> list[str]:

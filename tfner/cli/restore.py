@@ -6,6 +6,7 @@ from pathlib import Path
 from tfner.cli.copies import FileSet, opened, write
 from tfner.documents.reading import STANDARD_INPUT, check_inputs, is_plain
 from tfner.errors import TfnerError
+from tfner.inputs.lines import Lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,6 @@ def run(options: argparse.Namespace) -> None:
     from tfner.redaction.redactor import Redactor
     from tfner.redaction.segments import rewritten
     from tfner.redaction.sources import plain_segments
-    from tfner.redaction.tables import CopiedLines
 
     paths = options.paths or ["-"]
     check_inputs(paths, options.encoding)
@@ -34,9 +34,6 @@ def run(options: argparse.Namespace) -> None:
     redactor = Redactor(key=options.key)
     for path in paths:
         with opened(path, options.encoding) as (stream, encoding):
-            lines = CopiedLines(stream, STANDARD_INPUT if path == "-" else path, options.encoding)
-            write(
-                rewritten(plain_segments(lines), redactor.restore_excerpts),
-                options.output,
-                encoding,
-            )
+            lines = Lines(stream, STANDARD_INPUT if path == "-" else path, options.encoding)
+            texts = rewritten(plain_segments(lines), redactor.restore_excerpts)
+            write(texts, options.output, encoding)

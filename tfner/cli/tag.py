@@ -12,7 +12,7 @@ from tfner.cli.interrupts import uninterrupted
 from tfner.cli.left_out import LeftOut
 from tfner.cli.options import add_model_options
 from tfner.cli.tag_input import Input
-from tfner.cli.tag_output import WRITERS, TagRun
+from tfner.cli.tag_output import WRITERS
 from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
@@ -88,15 +88,13 @@ def run(options: argparse.Namespace) -> None:
     left_out = LeftOut(options.files)
     labels = _labels(options, tagger)
     model = options.model or (TREE_MODEL if options.trees else None)
-    tag_run = TagRun(model, tagger, labels, options.min_score, source.options, source.is_plain)
-    writer = WRITERS[options.format](tag_run)
+    writer = WRITERS[options.format](
+        model, tagger, labels, options.min_score, source.options, source.is_plain
+    )
+    writer.start()
     with _ProgressBar(source, options) as progress:
         for outcomes in _bursts(tagger, source, processes, options.trees):
-            for outcome in outcomes:
-                if isinstance(outcome, Problem):
-                    left_out.add(outcome)
-                    continue
-                document, origin = outcome
+            for document, origin in left_out.sifted(outcomes):
                 left_out.done(origin.file)
                 progress.reach(origin)
                 with uninterrupted():

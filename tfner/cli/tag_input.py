@@ -11,7 +11,7 @@ from threading import Thread
 
 from tfner.cli.copies import FileSet
 from tfner.documents.folders import find_files
-from tfner.documents.reading import STANDARD_INPUT, check_inputs, is_plain, read_file, read_stream
+from tfner.documents.reading import STANDARD_INPUT, check_inputs, is_plain, read_files, read_stream
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import SplitOptions, Splitter
 from tfner.errors import TfnerError
@@ -53,13 +53,11 @@ class Input:
         if self._text is not None:
             yield from self._typed(self._text)
         for file in self.files:
-            if isinstance(file, Problem):
-                yield file
-            elif file == "-":
+            if file == "-":
                 stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
                 yield from read_stream(stream, STANDARD_INPUT, self.options)
             else:
-                yield from read_file(file, self.options)
+                yield from read_files([file], self.options)
 
     def _typed(self, text: str) -> Iterable[Text]:
         if not self.options.has_rows:

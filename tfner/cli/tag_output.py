@@ -8,6 +8,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from tfner.corpus.formats import columns
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
@@ -29,10 +30,8 @@ _escape_in_json = re.compile(f"[{TERMINAL_CONTROLS}\u2028\u2029]").sub
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class TagRun:
-    """What a writer is told of the run."""
-
+@dataclass
+class Writer(ABC):
     model: str | None  # as the user named it; with None, each document's language picks one
     tagger: Tagger
     labels: frozenset[str] = frozenset()  # none stands for all
@@ -66,10 +65,8 @@ class TagRun:
             return document
         return replace(document, entities=tuple(filter(self.filter(document), document.entities)))
 
-
-class Writer(ABC):
-    def __init__(self, run: TagRun) -> None:
-        self.run = run
+    def start(self) -> None:  # noqa: B027
+        """Before the first document."""
 
     @abstractmethod
     def write(self, document: Document, origin: Text) -> None:
@@ -81,15 +78,15 @@ class Writer(ABC):
 
 class TextWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        if self.run.shows_id(origin) and not self.run.options.has_rows:
+        if self.shows_id(origin) and not self.options.has_rows:
             print(f"==> {printable(origin.id)} <==")
-        self.run.filtered(document).show()
+        self.filtered(document).show()
 
 
 class JsonLinesWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        identity = {"id": origin.id} if self.run.shows_id(origin) else {}
-        line = json.dumps(identity | self.run.filtered(document).to_dict(), ensure_ascii=False)
+        identity = {"id": origin.id} if self.shows_id(origin) else {}
+        line = json.dumps(identity | self.filtered(document).to_dict(), ensure_ascii=False)
         line = _escape_in_json(lambda found: f"\\u{ord(found[0]):04x}", line)
         if len(line) > MAX_DOCUMENT_CHARACTERS:
             _log.warning(
@@ -100,8 +97,8 @@ class JsonLinesWriter(Writer):
 
 class ConllWriter(Writer):
     def write(self, document: Document, origin: Text) -> None:
-        pending = entity_spans(self.run.filtered(document))[::-1]
-        for read, offsets in self.run.tagger.config_of(document).text_rules.read(document.text):
+        pending = entity_spans(self.filtered(document))[::-1]
+        for read, offsets in self.tagger.config_of(document).text_rules.read(document.text):
             own = []
             while pending and pending[-1].start < offsets[-1][1]:
                 own.append(pending.pop())
@@ -120,12 +117,11 @@ def _print_row(*cells: str | float) -> None:
 
 
 class CsvWriter(Writer):
-    def __init__(self, run: TagRun) -> None:
-        super().__init__(run)
+    def start(self) -> None:
         _print_row("id", "text", "label", "start", "end", "score", "name")
 
     def write(self, document: Document, origin: Text) -> None:
-        wants = self.run.filter(document)  # one that is left out may be another's fullest form
+        wants = self.filter(document)  # one that is left out may be another's fullest form
         for entity, fullest in zip(document.entities, entity_names(document), strict=True):
             if wants(entity):
                 place = entity.start, entity.end
@@ -133,15 +129,19 @@ class CsvWriter(Writer):
 
 
 class RedactedWriter(Writer):
-    def __init__(self, run: TagRun) -> None:
-        super().__init__(run)
-        if run.is_table:
+    def start(self) -> None:
+        from tfner.redaction.redactor import Redactor, redact_path  # slow to import
+
+        self._redacted_path = cache(partial(redact_path, Redactor()))
+        if self.is_table:
             _print_row("id", "text")
 
     def write(self, document: Document, origin: Text) -> None:
-        text = document.redact(self.run.labels_for(document))
-        if self.run.is_table:
-            _print_row(origin.id, text)
+        text = document.redact(self.labels_for(document))
+        if self.is_table:
+            path, colon, number = origin.whole.rpartition(":")
+            numbered = f"{self._redacted_path(path)}{colon}{number}"
+            _print_row(origin.id if self.options.id_column else numbered, text)
         else:
             # A copy in a file keeps every character that is not hidden.
             shown = printable(text) if sys.stdout.isatty() else text
@@ -149,14 +149,13 @@ class RedactedWriter(Writer):
 
 
 class IndexWriter(Writer):
-    def __init__(self, run: TagRun) -> None:
-        super().__init__(run)
+    def start(self) -> None:
         self._index = Index()
 
     def write(self, document: Document, origin: Text) -> None:
         # Dates and sums are no names, but they can be asked for.
-        keeps_values = bool(self.run.labels)
-        forms = name_forms(document, self.run.filter(document), keeps_values)
+        keeps_values = bool(self.labels)
+        forms = name_forms(document, self.filter(document), keeps_values)
         self._index.add(forms, origin.id, origin.whole)
 
     def finish(self, left_out: Sequence[str]) -> None:
@@ -166,19 +165,19 @@ class IndexWriter(Writer):
 
 
 class HtmlWriter(IndexWriter):
-    def __init__(self, run: TagRun) -> None:
-        super().__init__(run)
-        self._report = Report(run.tagger.language, run.tagger.config.schema)
+    def start(self) -> None:
+        super().start()
+        self._report = Report(self.tagger.language, self.tagger.config.schema)
         self._models: set[str] = set()
         sys.stdout.write(self._report.start())
 
     def write(self, document: Document, origin: Text) -> None:
         super().write(document, origin)
-        self._models.add(self.run.model or model_for(document.language))
-        sys.stdout.write(report_section(self._report, self.run.filtered(document), origin.id))
+        self._models.add(self.model or model_for(document.language))
+        sys.stdout.write(report_section(self._report, self.filtered(document), origin.id))
 
     def finish(self, left_out: Sequence[str]) -> None:
-        filters = self.run.labels, self.run.min_score
+        filters = self.labels, self.min_score
         sys.stdout.write(self._report.end(self._index.entries(), self._models, left_out, *filters))
 
 

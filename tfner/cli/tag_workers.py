@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from tfner.documents.reading import read_file
+from tfner.documents.reading import read_files
 from tfner.documents.results import Problem, Text
 from tfner.documents.splitting import SplitOptions
 from tfner.errors import TfnerError
@@ -97,12 +97,7 @@ def _size(item: _Item) -> int:
 
 def _items(files: Iterable[_Path | Problem], options: SplitOptions) -> Iterator[_Item]:
     for file in files:
-        yield from _read([file], options) if _size(file) > _LARGE_FILE else [file]
-
-
-def _read(items: Iterable[_Item], options: SplitOptions) -> Iterator[Text | Problem]:
-    for item in items:
-        yield from read_file(item, options) if isinstance(item, _Path) else [item]
+        yield from read_files([file], options) if _size(file) > _LARGE_FILE else [file]
 
 
 def _run(tagger: Tagger, options: SplitOptions, task: list[_Item]) -> _TaskResult:
@@ -110,5 +105,5 @@ def _run(tagger: Tagger, options: SplitOptions, task: list[_Item]) -> _TaskResul
 
     log = BufferingHandler(sys.maxsize)
     logging.getLogger("tfner").handlers = [log]
-    outcomes = list(tag_here(tagger, _read(task, options)))
+    outcomes = list(tag_here(tagger, read_files(task, options)))
     return _TaskResult(outcomes, {record.getMessage() for record in log.buffer})

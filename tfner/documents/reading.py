@@ -47,24 +47,23 @@ def read(
     """
     name = os.fspath(path)
     check_inputs([name], encoding)
-    return _pairs(name, SplitOptions(encoding, column=column), on_error)
+    results = read_files(find_files([name]), SplitOptions(encoding, column=column))
+    return _pairs(results, on_error or _log.warning, not on_error and not os.path.isdir(name))
 
 
 def _pairs(
-    path: str, options: SplitOptions, on_error: Callable[[TfnerError], object] | None
+    results: Iterator[Text | Problem], on_error: Callable[[TfnerError], object], must_give: bool
 ) -> Iterator[tuple[str, str]]:
     held: list[str] = []  # until it is clear whether the file gives anything
-    must_give = not on_error and not os.path.isdir(path)
-    for found in find_files([path]):
-        for result in [found] if isinstance(found, Problem) else read_file(found, options):
-            if isinstance(result, Text):
-                must_give = False
-            else:
-                held.append(result.message)
-            while held and not must_give:
-                (on_error or _log.warning)(TfnerError(held.pop(0)))
-            if isinstance(result, Text):
-                yield result.text, result.id
+    for result in results:
+        if isinstance(result, Text):
+            must_give = False
+        else:
+            held.append(result.message)
+        while held and not must_give:
+            on_error(TfnerError(held.pop(0)))
+        if isinstance(result, Text):
+            yield result.text, result.id
     if held:
         raise TfnerError("\n".join(held))
 
@@ -87,12 +86,19 @@ def is_plain(path: str, encoding: str) -> bool:
         return False
 
 
-def read_file(path: str, options: SplitOptions) -> Iterator[Text | Problem]:
-    try:
-        with open(path, "rb", buffering=0) as stream:
-            yield from read_stream(stream, path, options, os.path.getsize(path))
-    except OSError as error:
-        yield Problem.of(path, path, str(error.strerror))
+def read_files(
+    items: Iterable[str | Text | Problem], options: SplitOptions
+) -> Iterator[Text | Problem]:
+    """What is not a path is passed on as it is."""
+    for item in items:
+        if not isinstance(item, str):
+            yield item
+            continue
+        try:
+            with open(item, "rb", buffering=0) as stream:
+                yield from read_stream(stream, item, options, os.path.getsize(item))
+        except OSError as error:
+            yield Problem.of(item, item, str(error.strerror))
 
 
 def read_stream(

@@ -9,10 +9,9 @@ from tfner.documents.parts import Passage, Sheet, Unreadable, within
 from tfner.documents.results import Problem, Text
 from tfner.errors import TfnerError
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, OVER_THE_LIMIT, Lines
-from tfner.inputs.records import TextAndId, column_records, line_records, sheet_records
+from tfner.inputs.records import TextAndId, column_records, sheet_records
 
 _SHEET_ROWS = 10_000  # in one text, so that no real sheet is over the limit for a document
-_TOO_LONG = f"it is {OVER_THE_LIMIT}. Split it, or use --lines"
 _log = logging.getLogger(__name__)
 
 
@@ -36,6 +35,7 @@ class Splitter:
         self._file = file
         self._name = name
         self._options = options
+        self._advice = "Unpack or split it" if options.keeps_sheets else "Split it, or use --lines"
         self._tables = 0
         self._other_sheets: list[TfnerError] = []
         self._has_prose = False
@@ -45,10 +45,10 @@ class Splitter:
         if options.column is not None:
             yield from self._rows(column_records(lines, options.column, options.id_column))
         elif options.lines:
-            yield from self._rows(line_records(lines))
+            yield from self._rows((line.rstrip("\r\n"), None) for line in lines)
         else:
             # Line ends are kept as they are, so that offsets count the file's own characters.
-            yield Text(lines.whole(), self._name, self._file, self._name)
+            yield Text(lines.whole(self._advice), self._name, self._file, self._name)
 
     def passage(self, passage: Passage) -> Iterator[Text | Problem]:
         name = within(self._name, passage.place)
@@ -61,7 +61,7 @@ class Splitter:
                 ((line, None) for line in passage.text.split("\n")), passage.place
             )
         elif len(passage.text) > MAX_DOCUMENT_SIZE:
-            yield Problem.of(self._file, name, _TOO_LONG)
+            yield Problem.of(self._file, name, f"it is {OVER_THE_LIMIT}. {self._advice}")
         else:
             yield Text(passage.text, name, self._file, self._name)
 
@@ -104,7 +104,7 @@ class Splitter:
 def _sheet_passages(sheet: Sheet) -> Iterator[Passage]:
     rows = iter(sheet.rows)
     for first in count(1, _SHEET_ROWS):
-        lines = ["\t".join(filter(None, row)) for row in islice(rows, _SHEET_ROWS)]
+        lines = ["\t".join(row).rstrip("\t") for row in islice(rows, _SHEET_ROWS)]
         if not lines:
             return
         place = within(sheet.place, f"row={first}" if first > 1 else "")

@@ -46,12 +46,16 @@ class Lines:
         self.put_back(lines)
         return lines
 
-    def error(self, problem: str, number: int | None = None) -> TfnerError:
-        return TfnerError(f"{self.name}, line {number or self.number}: {problem}")
+    def place(self, number: int | None = None) -> str:
+        return f"{self.name}, line {number or self.number}"
 
-    def whole(self) -> str:
-        """All of a stream from which no line has been taken."""
-        return self._read(self._text.read, ". Split it, or use --lines")
+    def error(self, problem: str, number: int | None = None) -> TfnerError:
+        return TfnerError(f"{self.place(number)}: {problem}")
+
+    def whole(self, advice: str) -> str:
+        """All that is left. The `advice` is for when that is too much."""
+        ahead = "".join(self._ahead)
+        return self._read(lambda n: ahead + self._text.read(max(n - len(ahead), 0)), f". {advice}")
 
     def _read(self, read: Callable[[int], str], if_too_long: str = "") -> str:
         number = self.number + 1

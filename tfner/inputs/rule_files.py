@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from tfner.errors import TfnerError
+from tfner.inputs import tables
 from tfner.inputs.lines import Lines
-from tfner.inputs.tables import column_key, find_header, find_separator, read_rows
 
 Rule = str | re.Pattern[str]
 
@@ -23,14 +23,15 @@ def read_rule_file(path: Path) -> dict[str, list[Rule]]:
     labels: dict[str, str] = {}
     with path.open("rb", buffering=0) as stream:
         lines = Lines(stream, str(path), "utf-8", 'Save rules as "CSV UTF-8"')
-        if header := find_header(lines, _is_header):
-            names, separator = header
+        sample = lines.peek(_SAMPLE)
+        separator = tables.find_separator(sample, _is_header)
+        rows = tables.parse_rows(sample[: tables.MOST_TITLE_ROWS], separator)
+        if names := next(filter(_is_header, rows), None):
+            tables.read_to_header(tables.parse_rows(lines, separator), names, lines.name)
         else:
-            names, separator = ["label", "phrase"], find_separator(lines.peek(_SAMPLE), _is_rule)
-        columns = _columns(list(map(column_key, names)))
-        for row in filter(None, read_rows(lines, separator, len(names))):
-            if header and row == names:
-                continue
+            names, separator = ["label", "phrase"], tables.find_separator(sample, _is_rule)
+        columns = _columns(names)
+        for row in tables.filled_rows(tables.read_rows(lines, separator, len(names)), names):
             label, phrase, pattern = ("" if at is None else row[at].strip() for at in columns)
             if len(label.split()) != 1 or not (phrase or pattern):
                 raise lines.error(
@@ -53,16 +54,17 @@ def read_rule_file(path: Path) -> dict[str, list[Rule]]:
     return rules
 
 
-def _columns(keys: list[str]) -> list[int | None]:
+def _columns(names: list[str]) -> list[int | None]:
     """Those of the label, the phrase and the pattern."""
+    keys = list(map(tables.column_key, names))
     return [
         next((keys.index(heading) for heading in headings if heading in keys), None)
         for headings in (_LABEL_HEADINGS, _PHRASE_HEADINGS, _PATTERN_HEADINGS)
     ]
 
 
-def _is_header(keys: list[str]) -> bool:
-    label, *others = _columns(keys)
+def _is_header(row: list[str]) -> bool:
+    label, *others = _columns(row)
     return label is not None and others != [None, None]
 
 

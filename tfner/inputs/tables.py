@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice, takewhile
-from typing import NamedTuple
+from typing import Self
 
+from tfner.errors import TfnerError
 from tfner.inputs.lines import MAX_DOCUMENT_SIZE, Lines
 
 SEPARATORS = ("\t", ",", ";", "|")
@@ -16,9 +18,11 @@ MOST_TITLE_ROWS = 30
 _is_formula = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]").match
 
 
-class Header(NamedTuple):
-    names: list[str]
-    separator: str
+class NoSuchColumn(TfnerError):
+    @classmethod
+    def among(cls, names: Sequence[str], wanted: str, place: str) -> Self:
+        listed = ", ".join(repr(name[:40]) for name in names[:30])
+        return cls(f"{place}: there is no column {wanted!r}. It has {listed or 'none'}")
 
 
 def column_key(name: str) -> str:
@@ -30,7 +34,7 @@ def no_formula(cell: str) -> str:
     return f"'{cell}" if _is_formula(cell) else cell
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+def parse_rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_SIZE))
     return csv.reader(
         lines, delimiter=separator, strict=strict, skipinitialspace=_is_csv(separator)
@@ -42,7 +46,7 @@ def _is_csv(separator: str) -> bool:
 
 
 def split_line(line: str, separator: str) -> list[str]:
-    return next(_reader([line], separator), [])
+    return next(parse_rows([line], separator), [])
 
 
 def find_separator(sample: Sequence[str], fits: Callable[[list[str]], bool] | None = None) -> str:
@@ -55,56 +59,80 @@ def find_separator(sample: Sequence[str], fits: Callable[[list[str]], bool] | No
     def agreement(separator: str) -> tuple[int, int]:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            for row in _reader(sample, separator):
+            for row in parse_rows(sample, separator):
                 widths[len(row)] += fits(row) if fits else len(row) > 1
         return max(((rows, width) for width, rows in widths.items() if rows), default=(0, 0))
 
     return max(SEPARATORS, key=agreement)
 
 
-def find_header(lines: Lines, is_header: Callable[[list[str]], bool]) -> Header | None:
-    """Reads past any title and the header. If there is no header, it leaves every line unread."""
-
-    def fits(row: list[str]) -> bool:
-        return is_header(list(map(column_key, row)))
-
-    seen = []
-    for line in islice(lines, MOST_TITLE_ROWS):
-        seen.append(line)
-        separator = find_separator([line], fits)
-        if fits(names := split_line(line, separator)):
-            if is_within_table(names, [split_line(above, separator) for above in seen[:-1]]):
-                break
-            return Header(names, separator if len(names) > 1 else _ONE_COLUMN)
-    lines.put_back(seen)
-    return None
+def column_separator(lines: Lines, columns: Sequence[str]) -> str:
+    """The one that shows the `columns`. It peeks at few lines, since a pipe may pause."""
+    fits = partial(_has_columns, columns)
+    for count in (1, 2, 4, 8, 16, 32):
+        separator = find_separator(sample := lines.peek(count), fits)
+        if names := next(filter(fits, parse_rows(sample, separator)), None):
+            return separator if len(names) > 1 else _ONE_COLUMN
+    return find_separator(sample)
 
 
-def is_within_table(names: list[str], above: list[list[str]]) -> bool:
-    """Whether a row as full lies just above, so that this is a row of values that looks alike."""
-    widths = (sum(map(bool, row)) for row in reversed(above))
-    return any(width >= sum(map(bool, names)) > 1 for width in takewhile(bool, widths))
+def read_to_header(rows: Iterable[list[str]], columns: Sequence[str], name: str) -> list[list[str]]:
+    """Any titles, and last the row that has the `columns`."""
+    above: list[list[str]] = []
+    for row in islice(rows, MOST_TITLE_ROWS):
+        if _has_columns(columns, row):
+            headers = filter(may_be_header, takewhile(any, reversed(above)))
+            if any(_filled(other) >= _filled(row) > 1 for other in headers):
+                raise NoSuchColumn(
+                    f"{name}: {columns[0]!r} is not in the header, but in a row below it. "
+                    "If the rows above that are titles, put an empty row after them"
+                )
+            return [*above, row]
+        above.append(row)
+    names = max(above, key=_filled, default=[])
+    raise NoSuchColumn.among(names, next(c for c in columns if not _has_columns([c], names)), name)
+
+
+def may_be_header(row: Sequence[str]) -> bool:
+    return not any(cell.lstrip()[:1].isdigit() for cell in row)
+
+
+def _has_columns(columns: Sequence[str], row: list[str]) -> bool:
+    return set(map(column_key, columns)) <= set(map(column_key, row))
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def check_width(row: list[str], width: int, separator: str, place: str) -> None:
+    if any(map(str.strip, row[width:])):
+        raise TfnerError(
+            f"{place}: the row has {len(row)} cells, not {width}. "
+            f"Put quotes around any cell that holds {separator!r}"
+        )
 
 
 def read_rows(lines: Lines, separator: str, width: int) -> Iterator[list[str]]:
-    """Each row has `width` cells, or none if it is empty."""
-    for row in split_rows(lines, separator, width):
-        if any(map(str.strip, row[width:])):
-            raise lines.error(
-                f"the row has {len(row)} cells, not {width}. "
-                f"Put quotes around any cell that holds {separator!r}"
-            )
-        yield (row + [""] * width)[:width] if any(map(str.strip, row)) else []
+    """Each has `width` cells."""
+    for row, _ in split_rows(lines, separator, width):
+        check_width(row, width, separator, lines.place())
+        yield (row + [""] * width)[:width]
 
 
-def split_rows(lines: Lines, separator: str, width: int = 0) -> Iterator[list[str]]:
-    """Every row as it stands, however wide or empty. `width` is that of a header read before."""
-    while (row := _read_row(lines, separator, width)) is not None:
-        width = max(width, len(row))
-        yield row
+def filled_rows(rows: Iterable[list[str]], names: list[str]) -> Iterator[list[str]]:
+    """Less the header, which comes again where tables were joined end to end."""
+    return (row for row in rows if any(map(str.strip, row)) and (row != names or len(row) == 1))
 
 
-def _read_row(lines: Lines, separator: str, width: int) -> list[str] | None:
+def split_rows(lines: Lines, separator: str, width: int = 0) -> Iterator[tuple[list[str], str]]:
+    """Every row, however wide or empty, and how it was written. `width` is that of the header."""
+    while lines.peek(1):
+        yield (row := _read_row(lines, separator, width))
+        width = max(width, len(row[0]))
+
+
+def _read_row(lines: Lines, separator: str, width: int) -> tuple[list[str], str]:
     taken: list[str] = []
 
     def taking() -> Iterator[str]:
@@ -120,7 +148,7 @@ def _read_row(lines: Lines, separator: str, width: int) -> list[str] | None:
 
     first = lines.number + 1
     try:
-        return next(_reader(taking(), separator, strict=True), None)
+        return next(parse_rows(taking(), separator, strict=True)), "".join(taken)
     except csv.Error as error:
         if _is_csv(separator):
             raise lines.error(
@@ -129,4 +157,4 @@ def _read_row(lines: Lines, separator: str, width: int) -> list[str] | None:
             ) from None
         # Most programs write TSV with no quoting, so this quote is part of the text.
         lines.put_back(taken[1:])
-        return taken[0].rstrip("\r\n").split(separator)
+        return taken[0].rstrip("\r\n").split(separator), taken[0]

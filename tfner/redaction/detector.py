@@ -10,10 +10,11 @@ from typing import NamedTuple
 from tfner.labels import Meaning
 from tfner.redaction.echoes import Echoes, find_echoes
 from tfner.redaction.escapes import Unescaped, without_escapes, without_json_escapes
-from tfner.redaction.findings import ENCODED, PERSON, Cover, merged
+from tfner.redaction.findings import ENCODED, PERSON, Cover, merged, spliced
 from tfner.redaction.keeping import Keeper
 from tfner.redaction.name_edges import one_to_a_name
 from tfner.redaction.network import Opinion, load_network
+from tfner.redaction.placeholders import placeholders_in
 from tfner.redaction.recognisers import other_scripts
 from tfner.redaction.syntax import Syntax, syntax_of
 from tfner.redaction.weighing import weigh
@@ -37,38 +38,8 @@ class Excerpt(NamedTuple):
     tagged: Document | None = None  # its people are hidden too, and so are those of `labels`
 
 
-class View(NamedTuple):
-    """An excerpt as the networks read it: after its heading, and with its escapes undone."""
-
-    lead: int
-    steps: Sequence[Unescaped]
-
-    @classmethod
-    def of(cls, excerpt: Excerpt, syntax: Syntax) -> "View":
-        lead = f"{excerpt.heading}: " if excerpt.heading and not syntax.is_json else ""
-        steps = [without_json_escapes(excerpt.text)] if syntax.is_json else []
-        return cls(
-            len(lead), [*steps, without_escapes(steps[0].text if steps else lead + excerpt.text)]
-        )
-
-    @property
-    def text(self) -> str:
-        return self.steps[-1].text
-
-    def to_source(self, span: Span) -> Span:
-        for step in reversed(self.steps):
-            span = step.to_source(span)
-        return Span(max(span.start - self.lead, 0), span.end - self.lead, span.label)
-
-    def from_source(self, span: Span) -> Span:
-        span = Span(span.start + self.lead, span.end + self.lead, span.label)
-        for text, places, sources in self.steps:
-            span = Unescaped(text, sources, places).to_source(span)
-        return span
-
-
 class Survey(NamedTuple):
-    view: View
+    view: Unescaped  # the excerpt as the networks read it
     syntax: Syntax
     opinions: list[Opinion]
     found: list[Span]  # in the view; they may overlap
@@ -93,7 +64,7 @@ class Detector:
     def read(self, excerpts: Sequence[Excerpt]) -> list[Survey]:
         """The slow part, which depends on nothing but each excerpt."""
         syntaxes = [syntax_of(excerpt.text, excerpt.keys) for excerpt in excerpts]
-        views = list(map(View.of, excerpts, syntaxes))
+        views = list(map(_view, excerpts, syntaxes))
         texts = [view.text for view in views]
         opinions, documents = load_network()(texts), list(name_tagger().pipe(map(_masked, texts)))
         found = map(self._found, excerpts, views, opinions, documents)
@@ -104,24 +75,28 @@ class Detector:
         view, syntax, opinions, found = survey
         echoes = Cover(found).cut_from(find_echoes(view.text, found, opinions, known), view.text)
         spans = one_to_a_name(view.text, merged(view.text, [*found, *echoes]))
-        own = map(view.to_source, self._keeper.cut_from(spans, view.text))
-        return merged(text, [*syntax.fixed.cut_from((s for s in own if s.end > s.start), text)])
+        # These are cut out in the view, where trimming what is left cannot halve an escape.
+        fixed = [*syntax.fixed.overlapping(0, len(text)), *(p[:2] for p in placeholders_in(text))]
+        stays = Cover(view.from_source(Span(start, end, "") for start, end in fixed if start < end))
+        own = view.to_source(stays.cut_from(self._keeper.cut_from(spans, view.text), view.text))
+        return merged(text, [span for span in own if span.end > span.start])
 
     def _found(
-        self, excerpt: Excerpt, view: View, opinions: list[Opinion], document: Document
+        self, excerpt: Excerpt, view: Unescaped, opinions: list[Opinion], document: Document
     ) -> list[Span]:
         text, people, asked = view.text, list(_people(document)), list[Span]()
         if excerpt.tagged:
-            people += (Opinion(view.from_source(span), p) for span, p in _people(excerpt.tagged))
-            asked += map(view.from_source, self._asked(excerpt.tagged))
+            theirs = list(_people(excerpt.tagged))
+            moved = view.from_source(own.span for own in theirs)
+            people += map(Opinion, moved, (own.score for own in theirs))
+            asked += view.from_source(self._asked(excerpt.tagged))
         else:
             asked += self._asked(document)
         for rule in self._rules.find(text) if self._rules else ():
-            is_person = document._schema.meaning(rule.label) is Meaning.PERSON
-            asked.append(Span(rule.start, rule.end, PERSON if is_person else rule.label))
+            asked.append(_as_span(rule, document))
         weighed = weigh(text, opinions, people, document.language == ENGLISH)
         spans = [*asked, *self._encoded(text), *weighed]
-        lead = view.from_source(Span(0, 0, "")).start
+        lead = view.from_source([Span(0, 0, "")])[0].start
         return [*Cover([(0, lead)] * bool(lead)).cut_from(spans, text)]
 
     def _asked(self, document: Document) -> Iterator[Span]:
@@ -131,8 +106,7 @@ class Detector:
         for entity in _entities(document):
             is_asked = entity.label.upper() in self._labels
             if is_asked or (places and meaning(entity.label) is Meaning.PLACE):
-                is_person = meaning(entity.label) is Meaning.PERSON
-                yield Span(entity.start, entity.end, PERSON if is_person else entity.label)
+                yield _as_span(entity, document)
 
     def _encoded(self, text: str) -> Iterator[Span]:
         blobs = [(m.span(), plain) for m in _find_base64(text) if (plain := _from_base64(m[0]))]
@@ -142,13 +116,24 @@ class Detector:
                 yield Span(*place, ENCODED)
 
 
+def _view(excerpt: Excerpt, syntax: Syntax) -> Unescaped:
+    """After its heading, and with its escapes undone."""
+    view = Unescaped(excerpt.text)
+    if syntax.is_json:
+        view = without_json_escapes(view)
+    elif excerpt.heading:
+        view = view.edited([(0, 0, f"{excerpt.heading}: ")])
+    return without_escapes(view)
+
+
 def _masked(text: str) -> str:
     """Without its names in other scripts, which could make it pass for their language."""
-    pieces, done = [], 0
-    for start, end, _ in other_scripts.find(text):
-        pieces += [text[done:start], "X".ljust(end - start)]
-        done = end
-    return "".join(pieces) + text[done:]
+    return spliced(text, ((s, e, "X".ljust(e - s)) for s, e, _ in other_scripts.find(text)))
+
+
+def _as_span(entity: Entity, document: Document) -> Span:
+    is_person = document._schema.meaning(entity.label) is Meaning.PERSON
+    return Span(entity.start, entity.end, PERSON if is_person else entity.label)
 
 
 def _entities(document: Document) -> Iterable[Entity]:

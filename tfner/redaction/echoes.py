@@ -1,18 +1,17 @@
 """What was found once is hidden wherever else it stands, whatever the networks made of it there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from tfner.redaction.findings import ID, NUMBER, PERSON, PHONE, SECRET, USERNAME
+from tfner.redaction.findings import ADDRESS, BIRTH_DATE, LABELS, PERSON, joined
 from tfner.redaction.network import Opinion, load_network
 from tfner.redaction.tokens import UNSPACED
 from tfner.redaction.weighing import harmless
 from tfner.tagging import names
 from tfner.text.spans import Span
 
-_REPEATED = (ID, NUMBER, PHONE, SECRET, USERNAME)
-_SHORTEST_VALUE = 5
+_SHORTEST_VALUE = 4
 _LONGEST_UNSPACED = 6
 # Among so many of the commonest words, a name in lower case is more often just the word.
 _COMMON_WORDS = 9_000
@@ -21,11 +20,10 @@ _find_words = regex.compile(
     rf"(?:\p{{Lu}}+(?!\p{{Ll}})|\p{{Lu}}?[[\p{{L}}\p{{M}}]--[\p{{Lu}}{UNSPACED}]]+)",
     regex.V1,
 ).finditer
-# A value is looked for between spaces or quotes, and then between the marks of a path or a query.
-_VALUE_FINDERS = [
-    regex.compile(rf"""[^\s"'<>()\[\],;{marks}{UNSPACED}]{{{_SHORTEST_VALUE},}}+""").finditer
-    for marks in ("", r"/\\=:@&?#|")
-]
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+_find_openings = regex.compile(rf"{_LETTER}++|\S", regex.V1).finditer
+# No value starts or ends within a word, or within a longer number such as a sum or a date.
+_is_within = regex.compile(rf"(?V1)(?<={_LETTER}){_LETTER}|(?<=\d)[-.]\d|(?<=\d[-.])\d").match
 _is_joint = regex.compile(r"[-._+ ]?").fullmatch
 
 
@@ -36,54 +34,51 @@ class Echoes:
         self._words: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()  # of words in one name
         self._values: dict[str, str] = {}
+        self._lengths: dict[str, set[int]] = {}  # of the values, by their first word or mark
 
     def add(self, label: str, original: str) -> None:
         if label == PERSON:
             words = names.name_parts(names.name_words(original))[:8]
             self._words.update(words)
             self._pairs.update((one, other) for one in words for other in words)
-        elif label in _REPEATED:
-            self._values.setdefault(original, label)
+        elif label in LABELS and len(original) >= _SHORTEST_VALUE:
+            # One word of these is a town or a year, which is nobody's own.
+            is_shared = label in (ADDRESS, BIRTH_DATE) and original.isalnum()
+            if not is_shared and (opening := next(_find_openings(original), None)):
+                self._values.setdefault(original, label)
+                self._lengths.setdefault(opening[0], set()).add(len(original))
 
     def values(self, text: str) -> Iterator[Span]:
-        for find in _VALUE_FINDERS if self._values else ():
-            for match in find(text):
-                for value in (match[0], match[0].rstrip(".!?:")):
-                    if (label := self._values.get(value)) and not _is_common(value):
-                        yield Span(match.start(), match.start() + len(value), label)
-                        break
+        for opening in _find_openings(text) if self._values else ():
+            for length in self._lengths.get(opening[0], ()):
+                start, end = opening.start(), opening.start() + length
+                label = self._values.get(value := text[start:end])
+                is_whole = label and not (_is_within(text, start) or _is_within(text, end))
+                if label and is_whole and not _is_common(value):
+                    yield Span(start, start + len(value), label)
 
     def people(self, text: str, is_own_text: bool) -> Iterator[Span]:
         """A common word alone is a name only with a capital, and in the text that has the name."""
-        for run in self._runs(self._known_words(text) if self._words else (), text):
-            start, end = run[0][0], run[-1][1]
-            has_capital = is_own_text and not text[start:end].islower()
-            if len(run) > 1 or has_capital or not _is_common(text[start:end]):
-                yield Span(start, end, PERSON)
 
-    def _runs(
-        self, words: Iterable[tuple[int, int, str]], text: str
-    ) -> Iterator[list[tuple[int, int, str]]]:
-        run: list[tuple[int, int, str]] = []
-        for word in words:
-            if run and not (
-                (run[-1][2], word[2]) in self._pairs and _is_joint(text, run[-1][1], word[0])
-            ):
-                yield run
-                run = []
-            run.append(word)
-        if run:
-            yield run
+        def are_one(one: Span, other: Span) -> object:
+            return (one.label, other.label) in self._pairs and _is_joint(text, one.end, other.start)
 
-    def _known_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        words = dict.fromkeys(self._known_words(text) if self._words else ())
+        for run in joined(words, are_one):
+            name = text[run.start : run.end]
+            if run not in words or (is_own_text and not name.islower()) or not _is_common(name):
+                yield run._replace(label=PERSON)
+
+    def _known_words(self, text: str) -> Iterator[Span]:
+        """Each is labelled with its folded form."""
         for match in _find_words(text):
             if match["unspaced"]:
                 for start in range(*match.span()):
                     ends = range(min(start + _LONGEST_UNSPACED, match.end()), start + 1, -1)
                     if end := next((end for end in ends if text[start:end] in self._words), 0):
-                        yield start, end, text[start:end]
+                        yield Span(start, end, text[start:end])
             elif (word := names.fold(match[0])) in self._words:
-                yield match.start(), match.end(), word
+                yield Span(match.start(), match.end(), word)
 
 
 def find_echoes(

@@ -4,11 +4,15 @@ import html
 import json
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tfner.text.spans import Offsets, Span
+import numpy as np
+
+from tfner.redaction.findings import Edit, spliced
+from tfner.text.rewriting import Alignment
+from tfner.text.spans import Span
 
 _HEX = "[0-9A-Fa-f]"
 _PAIR = rf"\\u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}"
@@ -40,29 +44,51 @@ _find_any_escapes = re.compile(
 
 
 class Unescaped(NamedTuple):
+    """A text after some edits, and the ways between it and its source. Neither cuts an edit."""
+
     text: str
-    places: list[Offsets]  # of each escape's meaning in `text`
-    sources: list[Offsets]  # of each escape itself
+    back: Sequence[Alignment] = ()
+    forth: Sequence[Alignment] = ()
 
-    def to_source(self, span: Span) -> Span:
-        """It never cuts an escape."""
-        start, end, label = span
-        if first := bisect_right(self.places, start, key=lambda place: place[0]):
-            after, (source, source_end) = start - self.places[first - 1][1], self.sources[first - 1]
-            start = source if after < 0 else source_end + after
-        if last := bisect_left(self.places, end, key=lambda place: place[0]):
-            end = self.sources[last - 1][1] + max(end - self.places[last - 1][1], 0)
-        return Span(start, end, label)
+    def edited(self, edits: Sequence[Edit]) -> "Unescaped":
+        if not edits:
+            return self
+        back, forth, shift = array("q"), array("q"), 0
+        for start, end, new in edits:
+            back.extend((start, end, len(new)))
+            forth.extend((start + shift, start + shift + len(new), end - start))
+            shift += len(new) - (end - start)
+        text = spliced(self.text, edits)
+        return Unescaped(text, [Alignment(back), *self.back], [*self.forth, Alignment(forth)])
+
+    def to_source(self, spans: Iterable[Span]) -> list[Span]:
+        return _moved(list(spans), self.back)
+
+    def from_source(self, spans: Iterable[Span]) -> list[Span]:
+        return _moved(list(spans), self.forth)
 
 
-def without_json_escapes(text: str) -> Unescaped:
+def _moved(spans: list[Span], alignments: Sequence[Alignment]) -> list[Span]:
+    if not (spans and alignments):
+        return spans
+    starts, ends, labels = zip(*spans, strict=True)
+    # An alignment takes the first start and the last end for the outermost.
+    edges = np.array([0, *starts, 0]), np.array([0, *ends, max(ends)])
+    for alignment in alignments:
+        edges = alignment.restore(*edges)
+    return list(map(Span, edges[0][1:].tolist(), edges[1][1:].tolist(), labels))
+
+
+def without_json_escapes(plain: Unescaped) -> Unescaped:
     """For a text that is valid JSON."""
-    return _unescaped(text, _find_json_escapes, lambda match: json.loads(f'"{match[0]}"'))
+    escapes = _find_json_escapes(plain.text)
+    return plain.edited([(*match.span(), json.loads(f'"{match[0]}"')) for match in escapes])
 
 
-def without_escapes(text: str) -> Unescaped:
+def without_escapes(plain: Unescaped) -> Unescaped:
     """Those of URLs, HTML, mail and programs' strings, and characters that cannot be seen."""
-    return _unescaped(text, _find_any_escapes, _meaning)
+    escapes = _find_any_escapes(plain.text)
+    return plain.edited([(*own.span(), new) for own in escapes if (new := _meaning(own)) != own[0]])
 
 
 def _meaning(match: re.Match[str]) -> str:
@@ -76,17 +102,3 @@ def _meaning(match: re.Match[str]) -> str:
     if kind == "entity":
         return html.unescape(html.unescape(escape)).replace("\u00a0", " ")
     return {"unseen": "", "wide": unicodedata.normalize("NFKC", escape)}.get(str(kind), escape)
-
-
-def _unescaped(
-    text: str, find: Callable[[str], Iterable[re.Match[str]]], read: Callable[[re.Match[str]], str]
-) -> Unescaped:
-    pieces, places, sources, done, size = [], [], [], 0, 0
-    for match in find(text):
-        if (meaning := read(match)) != match[0]:
-            pieces += [text[done : match.start()], meaning]
-            size += match.start() - done
-            places.append((size, size := size + len(meaning)))
-            sources.append(match.span())
-            done = match.end()
-    return Unescaped("".join(pieces) + text[done:], places, sources)

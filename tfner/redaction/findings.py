@@ -1,7 +1,7 @@
 """What is to be hidden: labelled stretches of a text, and the ways to combine them."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from tfner.text.spans import Offsets, Span
@@ -14,6 +14,8 @@ LABELS = (
     *(PERSON, EMAIL, PHONE, ADDRESS, CARD, IBAN, ID, IP, MAC),
     *(USERNAME, BIRTH_DATE, SECRET, NUMBER, ENCODED),
 )
+
+Edit = tuple[int, int, str]  # a start, an end and what replaces them; a text's are in order
 
 
 class Cover:
@@ -65,6 +67,23 @@ def trimmed(text: str, span: Span) -> Iterator[Span]:
 def _is_edge(character: str, label: str) -> bool:
     is_letter = character.isalnum() or "\u0300" <= character <= "\u1dff"  # or an accent or a vowel
     return character.isspace() or not (is_letter or label == SECRET or character == "+")
+
+
+def spliced(text: str, edits: Iterable[Edit]) -> str:
+    pieces, done = [], 0
+    for start, end, new in edits:
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def joined(spans: Iterable[Span], are_one: Callable[[Span, Span], object]) -> list[Span]:
+    """`spans` are in order and apart. Neighbours that `are_one` get the later one's label."""
+    kept: list[Span] = []
+    for span in spans:
+        is_rest = kept and are_one(kept[-1], span)
+        kept.append(span._replace(start=kept.pop().start) if is_rest else span)
+    return kept
 
 
 def merged(text: str, spans: Sequence[Span]) -> list[Span]:

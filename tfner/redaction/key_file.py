@@ -32,11 +32,6 @@ class KeyEntry(NamedTuple):
     is_whole: bool = False
 
 
-class Exchange(NamedTuple):
-    news: list[KeyEntry]  # what was added since this process last looked
-    additions: list[KeyEntry]
-
-
 class KeyFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path).expanduser().absolute()
@@ -59,21 +54,21 @@ class KeyFile:
             return self._news(database)
 
     @contextmanager
-    def exchange(self) -> Iterator[Exchange]:
-        """No other process adds to the key meanwhile. The additions are on disk when it ends."""
+    def exchange(self, additions: list[KeyEntry]) -> Iterator[list[KeyEntry]]:
+        """Gives what other processes have added, holds them off, and ends by saving `additions`."""
         with self._transaction("BEGIN IMMEDIATE") as database:
-            exchange = Exchange(self._news(database), [])
+            news = self._news(database)
             if self._path.stat().st_mode & 0o077:
                 self._path.chmod(0o600)
             if not self._identity:
                 self._start(database)
-            yield exchange
+            yield news
             rows = (
                 entry._replace(original=entry.original.encode(errors="surrogatepass"))  # type: ignore[arg-type]
-                for entry in exchange.additions
+                for entry in additions
             )
             database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
-        self._seen += len(exchange.additions)
+        self._seen += len(additions)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from tfner.redaction.findings import PERSON, trimmed
+from tfner.redaction.findings import PERSON, joined, trimmed
 from tfner.text.spans import Span
 
 _LONGEST_NAME = 80  # characters
@@ -13,13 +14,8 @@ _find_lines = re.compile(r"[^\r\n]+").finditer
 
 def one_to_a_name(text: str, spans: list[Span]) -> list[Span]:
     """Joins the parts of a name, and parts the names of a list. `spans` are in order and apart."""
-    joined: list[Span] = []
-    for span in (line for own in spans for line in _by_line(text, own)):
-        if joined and _are_one_name(text, joined[-1], span):
-            joined[-1] = joined[-1]._replace(end=span.end)
-        else:
-            joined.append(span)
-    return joined
+    lines = (line for span in spans for line in _by_line(text, span))
+    return joined(lines, partial(_are_one_name, text))
 
 
 def _by_line(text: str, span: Span) -> Iterator[Span]:

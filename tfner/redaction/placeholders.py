@@ -46,9 +46,8 @@ class Placeholders:
 
     def of_value(self, label: str, original: str) -> str:
         if not (place := self._values.get(identity := _identity(label, original))):
-            place = self._values[identity] = self._record(
-                KeyEntry(label, self._next(label), original)
-            )
+            entry = KeyEntry(label, self._next(label), original)
+            place = self._values[identity] = self._record(entry)
         return self._written(place)
 
     def of_people(self, forms: list[Form]) -> list[str]:

@@ -1,15 +1,17 @@
 """`tfner.Redactor`: puts placeholders in the place of what the detector finds, and back."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import Lock
 
 from tfner.labels import Schema, chosen_labels
-from tfner.redaction.detector import Detector, Excerpt, Survey, View, name_tagger
+from tfner.redaction.detector import Detector, Excerpt, Survey, name_tagger
 from tfner.redaction.echoes import Echoes
-from tfner.redaction.findings import LABELS, PERSON, Cover, merged
+from tfner.redaction.escapes import Unescaped
+from tfner.redaction.findings import LABELS, PERSON, merged, spliced
 from tfner.redaction.key_file import KeyEntry, KeyFile
 from tfner.redaction.placeholders import Placeholders, placeholders_in
 from tfner.redaction.syntax import syntax_of
@@ -20,6 +22,8 @@ from tfner.text.spans import Entity, Span
 
 # A text may hold a placeholder that is someone's already. It gets one of its own, with this label.
 PLACEHOLDER = "PLACEHOLDER"
+# What follows any other dot in a file's name may be the end of a person's, as in "maria.okafor".
+_ENDINGS = ".txt .md .log .csv .tsv .json .jsonl .html .xml .pdf .docx .xlsx .pptx .eml".split()
 
 
 class Redactor:
@@ -72,16 +76,14 @@ class Redactor:
     @contextmanager
     def _saving(self) -> Iterator[None]:
         """No text leaves before the key can restore it."""
+        self._placeholders.unsaved.clear()
         if not self._key:
             yield
-            self._placeholders.unsaved.clear()
             return
         try:
-            with self._key.exchange() as (news, additions):
+            with self._key.exchange(self._placeholders.unsaved) as news:
                 self._learn(news)
                 yield
-                additions += self._placeholders.unsaved
-                self._placeholders.unsaved.clear()
         except BaseException:
             # What was not saved must not be given out later.
             self._placeholders, self._known = Placeholders(), Echoes()
@@ -90,34 +92,28 @@ class Redactor:
 
     def _replaced(self, excerpt: Excerpt, survey: Survey) -> str:
         text, syntax = excerpt.text, survey.syntax
-        spans = self._around_placeholders(text, self._detector.finish(text, survey, self._known))
+        spans = [*self._detector.finish(text, survey, self._known), *self._taken_placeholders(text)]
         free = (span for span in spans if not syntax.fixed.touches(span))
         spans = merged(text, list(map(syntax.whole_value, free)))
         names = iter(self._of_people(excerpt, survey.view, spans))
-        pieces, done = [], 0
-        for span in spans:
-            if span.label == PERSON:
-                placeholder = next(names)
-            else:
-                original = syntax.unescape(text[span.start : span.end])
-                placeholder = self._placeholders.of_value(span.label, original)
-                self._known.add(span.label, original)
-            pieces += [text[done : span.start], syntax.written(placeholder, span)]
-            done = span.end
-        return "".join(pieces) + text[done:]
 
-    def _around_placeholders(self, text: str, spans: list[Span]) -> list[Span]:
+        def placeholder(span: Span) -> str:
+            if span.label == PERSON:
+                return next(names)
+            self._known.add(span.label, original := syntax.unescape(text[span.start : span.end]))
+            return self._placeholders.of_value(span.label, original)
+
+        return spliced(text, ((*own[:2], syntax.written(placeholder(own), own)) for own in spans))
+
+    def _taken_placeholders(self, text: str) -> Iterator[Span]:
         """Those that a text holds already stay, and are never given out, unless they have been."""
-        written = list(placeholders_in(text))
-        spans = list(Cover(own[:2] for own in written).cut_from(spans, text))
-        for start, end, place in written:
+        for start, end, place in placeholders_in(text):
             self._placeholders.reserve(place)
             if self._placeholders.original(place):
-                spans.append(Span(start, end, PLACEHOLDER))
-        return spans
+                yield Span(start, end, PLACEHOLDER)
 
-    def _of_people(self, excerpt: Excerpt, view: View, spans: list[Span]) -> list[str]:
-        named = (view.from_source(span) for span in spans if span.label == PERSON)
+    def _of_people(self, excerpt: Excerpt, view: Unescaped, spans: list[Span]) -> list[str]:
+        named = view.from_source(span for span in spans if span.label == PERSON)
         people = [Entity(view.text[start:end], PERSON, start, end, 1.0) for start, end, _ in named]
         for person in people:
             self._known.add(PERSON, person.text)
@@ -128,12 +124,9 @@ class Redactor:
         return self._placeholders.of_people(forms)
 
     def _restored(self, text: str) -> str:
-        pieces, done, syntax = [], 0, syntax_of(text)
-        for start, end, place in placeholders_in(text):
-            if original := self._placeholders.original(place):
-                pieces += [text[done:start], syntax.escape(original)]
-                done = end
-        return "".join(pieces) + text[done:]
+        escape, original = syntax_of(text).escape, self._placeholders.original
+        known = (own for own in placeholders_in(text) if original(own[2]))
+        return spliced(text, ((start, end, escape(original(place))) for start, end, place in known))
 
 
 def redact_document(document: Document, labels: str | Iterable[str]) -> str:
@@ -142,6 +135,16 @@ def redact_document(document: Document, labels: str | Iterable[str]) -> str:
     redactor = Redactor()
     redactor._detector = Detector(chosen_labels(_listed(labels), [*known, *LABELS]))
     return redactor.redact_excerpts([Excerpt(document.text, tagged=document)])[0]
+
+
+def redact_path(redactor: Redactor, path: str) -> str:
+    """The names of files and folders may be people's. A file keeps its ending."""
+
+    def redacted(part: re.Match[str]) -> str:
+        name, ending = redactor.redact(part[0]), os.path.splitext(part[0])[1]
+        return name + ending * (ending.lower() in _ENDINGS and not name.endswith(ending))
+
+    return re.sub(f"[^/{re.escape(os.sep)}]+", redacted, path)
 
 
 def _listed(values: str | Iterable[str]) -> list[str]:

@@ -19,7 +19,8 @@ _find_json_tokens = re.compile(
 _NAME = r"[A-Za-z_][-\w:.]*+"
 _VALUE = r"""(?:"[^"]{0,100000}+"|'[^'<]*+'|[^\s"'<>]++)"""
 _find_tags = re.compile(
-    rf"<!--|-->|<[/?!]?(?P<name>{_NAME})(?P<attributes>(?:\s++[-\w:.@]++(?:\s*+=\s*+{_VALUE})?+)*+)"
+    r"<!--|-->|<!\[CDATA\[|\]\]>|"
+    rf"<[/?!]?(?P<name>{_NAME})(?P<attributes>(?:\s++[-\w:.@]++(?:\s*+=\s*+{_VALUE})?+)*+)"
     r"\s*+[/?]?>"
 ).finditer
 _find_values = re.compile(rf"=\s*+({_VALUE})").finditer

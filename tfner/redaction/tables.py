@@ -3,57 +3,34 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import IO
 
-from tfner.errors import TfnerError
+from tfner.inputs import tables
 from tfner.inputs.lines import Lines
-from tfner.inputs.tables import MOST_TITLE_ROWS, column_key, is_within_table, split_rows
 from tfner.redaction.detector import Excerpt
+from tfner.redaction.recognisers.columns import count_labels
 from tfner.redaction.segments import Segment, Slot
 
 _LONGEST_HEADING = 60
 
 
-class NoSuchColumn(TfnerError):
-    pass
-
-
-class CopiedLines(Lines):
-    """It keeps the lines that it gives, until they are taken."""
-
-    def __init__(self, stream: IO[bytes], name: str, encoding: str = "utf-8") -> None:
-        super().__init__(stream, name, encoding)
-        self._given: dict[int, str] = {}
-        self._taken = 0
-
-    def __next__(self) -> str:
-        line = super().__next__()
-        self._given[self.number] = line
-        return line
-
-    def take(self) -> str:
-        numbers, self._taken = range(self._taken + 1, self.number + 1), self.number
-        return "".join(map(self._given.pop, numbers))
-
-
-def table_segments(lines: CopiedLines, separator: str, columns: Sequence[str]) -> Iterator[Segment]:
+def table_segments(lines: Lines, separator: str, columns: Sequence[str]) -> Iterator[Segment]:
     """With no `columns`, every cell may change. It raises at once if one of them is missing."""
-    rows = ((cells, lines.take()) for cells in split_rows(lines, separator))
-    top = list(islice(rows, MOST_TITLE_ROWS))
-    wanted = set(map(column_key, columns))
-    place = _header_place([cells for cells, _ in top], wanted, lines.name)
-    header = top[place][0] if top else []
+    rows = ((*row, lines.place()) for row in tables.split_rows(lines, separator))
+    top = list(islice(rows, tables.MOST_TITLE_ROWS))
+    wanted, first = set(map(tables.column_key, columns)), [row[0] for row in top]
+    if wanted and any(map(any, first)):
+        place = len(tables.read_to_header(first, columns, lines.name)) - 1
+    else:
+        place = _likeliest_header(first)
+    header = first[place] if first else []
     headings = [" ".join(name.replace("_", " ").split())[:_LONGEST_HEADING] for name in header]
-    chosen = {n for n, name in enumerate(header) if column_key(name) in wanted}
+    chosen = {n for n, name in enumerate(header) if tables.column_key(name) in wanted}
 
     def segments() -> Iterator[Segment]:
-        for number, (cells, written) in enumerate(chain(top, rows)):
+        for number, (cells, written, line) in enumerate(chain(top, rows)):
             is_body = number > place and cells != header
-            if wanted and is_body and any(map(str.strip, cells[len(header) :])):
-                raise TfnerError(
-                    f"{lines.name}: row {number + 1} has {len(cells)} cells, not {len(header)}. "
-                    f"Put quotes around any cell that holds {separator!r}"
-                )
+            if wanted and is_body:
+                tables.check_width(cells, len(header), separator, line)
             for column, (between, cell, is_quoted) in enumerate(_cells(cells, written)):
                 yield between
                 write = partial(_written, cell, is_quoted, separator)
@@ -66,18 +43,11 @@ def table_segments(lines: CopiedLines, separator: str, columns: Sequence[str]) -
     return segments()
 
 
-def _header_place(rows: list[list[str]], wanted: set[str], name: str) -> int:
-    """Titles may stand above the header."""
-    filled = [sum(map(bool, row)) for row in rows]
-    likeliest = next((n for n, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    if not (wanted and any(filled)):
-        return likeliest
-    for place, row in enumerate(rows):
-        if wanted <= set(map(column_key, row)) and not is_within_table(row, rows[:place]):
-            return place
-    missing = sorted(wanted - set(map(column_key, rows[likeliest]))) or sorted(wanted)
-    listed = ", ".join(repr(own[:40]) for own in rows[likeliest][:30])
-    raise NoSuchColumn(f"{name}: there is no column {missing[0]!r}. Its header has {listed}")
+def _likeliest_header(rows: list[list[str]]) -> int:
+    """Titles and the headings of groups may stand above it, and may be as wide."""
+    widths = [len(set(row) - {""}) for row in rows]
+    wide = (place for place, width in enumerate(widths) if 2 * width > max(widths))
+    return max(wide, key=lambda place: count_labels(rows[place]), default=0)
 
 
 def _cells(cells: list[str], written: str) -> Iterator[tuple[str, str, bool]]:

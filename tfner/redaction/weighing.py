@@ -17,6 +17,7 @@ from tfner.redaction.findings import (
     SECRET,
     USERNAME,
     Cover,
+    joined,
     merged,
     trimmed,
 )
@@ -65,7 +66,8 @@ def weigh(
     ]
     named = _missed_people(text, people, found, vouched, is_english)
     others = [*likely, *judged, *doubtful, *named]
-    return _with_whole_addresses(text, merged(text, [*sure, *Cover(sure).cut_from(others, text)]))
+    spans = merged(text, [*sure, *Cover(sure).cut_from(others, text)])
+    return joined(spans, lambda one, other: _are_one_address(text, one, other))
 
 
 def _is_guess(text: str, opinion: Opinion) -> bool:
@@ -116,7 +118,7 @@ def _fitting_label(label: str, value: str) -> str:
     is_spoken = not digits and " " in value
     if len(digits) < _FEWEST_DIGITS.get(label, 0) and not is_spoken:
         return ""
-    if re.fullmatch(r"\d{1,2}\.\d{7,}|\d+\.\d\d?", value) and label != SECRET:
+    if re.fullmatch(r"\d{1,2}\.\d{7,}|(?!\d{4,}\.0$)\d+\.\d\d?", value) and label != SECRET:
         return ""
     if len(value) < 3 and label not in (PERSON, ADDRESS):
         return ""
@@ -126,20 +128,9 @@ def _fitting_label(label: str, value: str) -> str:
     return ID if is_no_card or (label == PHONE and len(digits) > _MOST_PHONE_DIGITS) else label
 
 
-def _with_whole_addresses(text: str, spans: list[Span]) -> list[Span]:
+def _are_one_address(text: str, one: Span, other: Span) -> object:
     """A word or two between the parts of an address, such as a county, belong to it."""
-    joined: list[Span] = []
-    for span in spans:
-        last = joined[-1] if joined else span
-        if (
-            last.label == span.label == ADDRESS
-            and joined
-            and _is_within_address(text, last.end, span.start)
-        ):
-            joined[-1] = last._replace(end=span.end)
-        else:
-            joined.append(span)
-    return joined
+    return one.label == other.label == ADDRESS and _is_within_address(text, one.end, other.start)
 
 
 def _length(pattern: re.Pattern[str], text: str) -> int:

@@ -6,6 +6,7 @@ Every pattern takes linear time: it starts only at the edge of a run, and its re
 from tfner.redaction.recognisers import (
     addresses,
     bank,
+    columns,
     credentials,
     emails,
     fields,
@@ -21,6 +22,6 @@ from tfner.redaction.recognisers import (
 # The form proves what these are, whatever the network makes of them. The first has the last word.
 SURE = (credentials.find, emails.find, bank.find, internet.find, phones.find, national_ids.find)
 # These add to what the network finds.
-LIKELY = (fields.find, handles.find, addresses.find, titles.find)
+LIKELY = (fields.find, columns.find, handles.find, addresses.find, titles.find)
 # These are hidden unless the network vouches for them.
 DOUBTFUL = (phones.find_national, numbers.find, other_scripts.find)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tfner.cli.evaluate_output import PRINTERS
-from tfner.cli.options import add_corpus_options, add_model_options, corpus_options
+from tfner.cli.options import add_corpus_options, add_model_options, comma_list, corpus_options
 from tfner.corpus.labels import LabelView, likely_renaming
 from tfner.corpus.reading import ReadOptions, read_corpus, stream_corpus
 from tfner.corpus.sentence import Sentence
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="a corpus file or folder")
     parser.add_argument("--format", choices=list(PRINTERS), default="text")
     parser.add_argument("--errors", action="store_true", help="list each mistake in its context")
-    listed: dict[str, Any] = {"action": "extend", "type": _items, "default": []}
+    listed: dict[str, Any] = {"action": "extend", "type": comma_list, "default": []}
     parser.add_argument(
         "--map", metavar="OLD=NEW,...", help="rename labels: PERSON=PER,GPE=LOC", **listed
     )
@@ -43,10 +43,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_model_options(parser, "the corpus's")
     add_corpus_options(parser)
-
-
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def run(options: argparse.Namespace) -> None:

@@ -11,6 +11,10 @@ from tfner.errors import TfnerError
 MODEL_HELP = "a zoo name, a model folder or hf://user/repo[@revision]"
 
 
+def comma_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
 def add_model_options(parser: argparse.ArgumentParser, whose: str = "each document's") -> None:
     parser.add_argument("--model", help=f"{MODEL_HELP} (one for {whose} language)")
     parser.add_argument("--backend", choices=["onnx", "keras"], default="onnx")

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from tfner.cli.tag import Once, comma_list
+from tfner.cli.options import comma_list
+from tfner.cli.tag import Once
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from tfner.cli.interrupts import uninterrupted
 from tfner.cli.left_out import LeftOut
-from tfner.cli.options import add_model_options
+from tfner.cli.options import add_model_options, comma_list
 from tfner.cli.tag_input import Input
 from tfner.cli.tag_output import WRITERS
 from tfner.cli.tag_workers import Outcome, is_worth_processes, tag_here, tag_in_processes
@@ -29,10 +29,6 @@ class Once(argparse.Action):
         if getattr(options, self.dest) is not None:
             parser.error(f"{flag} takes one value. Run the command once for each")
         setattr(options, self.dest, value)
-
-
-def comma_list(value: str) -> list[str]:
-    return list(filter(None, map(str.strip, value.split(","))))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

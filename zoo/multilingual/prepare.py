@@ -23,7 +23,7 @@ from zoo.multilingual.lines import made_up_lines
 
 _ENGLISH = {"wikinews": 2500, "wikipedia": 1200, "tweets": 900, "sec-contracts": 400, "ewt": 1000}
 _LINES_FOR_A_LANGUAGE = 700
-# Model-written and model-labelled: letters and chat, and the languages that have no open corpus.
+# Model-written and model-labelled, for the kinds of text and the languages that the corpora lack.
 _WRITTEN = Path(__file__).with_name("written")
 
 
@@ -54,7 +54,7 @@ def training_text(data: Path) -> dict[str, list[Sentence]]:
     by_language: dict[str, list[Sentence]] = defaultdict(list)
     for name, sentences in corpora.items():
         by_language[name[:2]] += sentences if name != "de-mobie" else []
-    written = {path.stem: read_corpus(path) for path in sorted(_WRITTEN.glob("*.txt"))}
+    written = {path.stem: read_corpus(path) for path in sorted(_WRITTEN.glob("letters/*.txt"))}
     for code in sorted(written.keys() - by_language.keys()):
         by_language[code] = written[code]
     lines = [
@@ -70,6 +70,7 @@ def training_text(data: Path) -> dict[str, list[Sentence]]:
         "english": list(english(data, rng)),
         "lines": lines,
         "written": [s for sentences in written.values() for s in sentences],
+        "prose": read_corpus(_WRITTEN / "prose"),
     }
 
 

@@ -80,6 +80,9 @@ class TrainableNetwork(Network, Generic[C]):
         for name, values in arrays.items():
             named[f"{self.word_encoder.name}/{name}"].assign(values)
 
+    def hold_steady(self) -> None:
+        """Freezes any weights that a little data would do more harm than good to."""
+
     def loss_sum(self, targets: Tensors, outputs: Any) -> tf.Tensor:
         """The loss of what `call` gave, summed over the batch. A target of -1 is ignored."""
         raise NotImplementedError

@@ -89,6 +89,11 @@ class Twinet(TrainableNetwork[TwinetConfig]):
         on_path = np.take_along_axis(emissions, tags[..., None], axis=-1)[..., 0]
         return ((emissions.max(axis=-1) - on_path) * present).sum(axis=1) < _EXACT_NATS
 
+    def hold_steady(self) -> None:
+        """Short sentences do not show that a ReLU recurrence has begun to blow up on long ones."""
+        for rnn in self.twisted.rnns:
+            rnn.cell.recurrent_kernel.trainable = False
+
     def loss_sum(self, targets: Tensors, outputs: tf.Tensor) -> tf.Tensor:
         tags = targets["targets"]
         return -tf.reduce_sum(self.crf.log_likelihood(outputs, tags, tags >= 0))

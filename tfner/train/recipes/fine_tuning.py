@@ -5,6 +5,7 @@ With --keep-labels the result joins the old networks, which stay as they are.
 
 import logging
 from dataclasses import replace
+from typing import Any
 
 from msgspec import structs
 
@@ -17,6 +18,7 @@ from tfner.languages import get_language
 from tfner.networks.added_labels import AddedLabels
 from tfner.networks.loading import keras_run, load_networks, members
 from tfner.networks.network import Network
+from tfner.networks.trainable import TrainableNetwork
 from tfner.resources import Resources
 from tfner.train.data.data_sources import Finder
 from tfner.train.data.examples import Data, Group, labels_of
@@ -63,13 +65,19 @@ def fine_tune(job: Job, finder: Finder, trainer: Trainer) -> Trained:
         discriminants=0,
         stand_ins=old.config.stand_ins if data.stand_ins is True else data.stand_ins,
     )
+
+    def initialize(network: TrainableNetwork[Any]) -> None:
+        network.inherit(start, forerunners)
+        if data.made_up:
+            network.hold_steady()
+
     tagger, scores = trainer.train_tagger(
         new,
         job.sized_to(data.tokens, has_made_up=bool(data.made_up)),
         data,
         draft.companions,
         [start.weight_arrays(), *draft.origins],
-        lambda network: network.inherit(start, forerunners),
+        initialize,
         tries_thresholds=True,
     )
     if job.keep_labels:

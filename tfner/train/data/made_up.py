@@ -18,6 +18,7 @@ from tfner.train.data.neighbours import Neighbours, Role
 # The chance of each change to a variant.
 _CROSSED = 0.5
 _NO_MENTION = 0.05  # an unlike word in its place, or the context alone would be learnt
+_PERSON_INSTEAD = 0.04  # or an unknown surname would be taken for an unknown mention
 _KINDRED_MENTION = 0.1
 _OTHER_MENTION = 0.5
 _OTHER_LAST_WORD = 0.5
@@ -35,13 +36,14 @@ _RECASED = 0.1
 class Phrase(NamedTuple):
     tokens: tuple[str, ...]
     label: str = ""  # the user's
-    old_label: str = ""  # the base model's, for a phrase that the user did not mark
+    old_label: str = ""  # the base model's
 
 
 def phrases_of(example: Example, old_spans: Sequence[Span]) -> list[Phrase]:
     """The sentence as its mentions, the base model's other entities, and single words."""
     tokens, marked = tuple(example.tokens), example.spans or []
-    starts = {start: Phrase(tokens[start:end], label) for start, end, label in marked}
+    old = {span.start: span.label for span in old_spans}
+    starts = {s: Phrase(tokens[s:end], label, old.get(s, "")) for s, end, label in marked}
     for start, end, label in old_spans:
         if not any(start < own.end and own.start < end for own in marked):
             starts[start] = Phrase(tokens[start:end], old_label=label)
@@ -68,8 +70,8 @@ class Inventor:
         self._names, self._old_schema, self._rivals = names, old_schema, rivals
         self._random = random.Random(seed)
         self._mentions: dict[str, list[tuple[str, ...]]] = {}
-        for mention in dict.fromkeys(p for phrases in examples for p in phrases if p.label):
-            self._mentions.setdefault(mention.label, []).append(mention.tokens)
+        for tokens, label in dict.fromkeys(p[:2] for own in examples for p in own if p.label):
+            self._mentions.setdefault(label, []).append(tokens)
         self._general = [own for own in general if not any(map(self._is_in_doubt, own))]
 
     def variants(self, tokens: float) -> list[Example]:
@@ -107,6 +109,8 @@ class Inventor:
     def _in_variant(self, phrase: Phrase) -> Phrase:
         if phrase.label and self._neighbours.unlike and self._chance(_NO_MENTION):
             return Phrase((_cased_as(phrase.tokens[0], self._unlike_word()),))
+        if phrase.label and self._is_no_person(phrase) and self._chance(_PERSON_INSTEAD):
+            return Phrase(self._coined_person())
         if phrase.label:
             return Phrase(self._mention_like(phrase), phrase.label)
         is_other_name = self._is_name(phrase) and phrase.old_label not in self._rivals
@@ -154,6 +158,18 @@ class Inventor:
         """Whether the user might have marked it. People's names are all alike, and tell nothing."""
         is_settled = phrase.old_label in self._rivals or self._meaning(phrase) == Meaning.PERSON
         return not is_settled and any(map(self._neighbours.may_be_mention, phrase.tokens))
+
+    def _is_no_person(self, mention: Phrase) -> bool:
+        """Whether a person's name could stand in its place with no label."""
+        if any(self._old_schema.meaning(old) == Meaning.PERSON for old in self._rivals):
+            return False
+        return Meaning.PERSON in self._names and self._meaning(mention) != Meaning.PERSON
+
+    def _coined_person(self) -> tuple[str, str]:
+        one, other, third = (
+            n.split() for n in self._random.choices(self._names[Meaning.PERSON], k=3)
+        )
+        return one[0], _blend(other[-1], third[-1])
 
     def _listed_name(self, phrase: Phrase) -> tuple[str, ...]:
         if not (names := self._names.get(self._meaning(phrase))):

@@ -8,7 +8,7 @@ from helpers import FIXTURES, write
 
 from tfner import evaluation
 from tfner.cli import evaluate
-from tfner.corpus.labels import LabelView
+from tfner.cli.evaluate_labels import scored_names
 from tfner.corpus.reading import read_corpus
 
 TWINET = ("--model", "twinet-ontonotes", "--threads", 1)
@@ -32,7 +32,6 @@ def test_hints_lead_to_labels_that_meet(score, notices):
     assert "--map GPE=LOC,PERSON=PER" in notices.pop()
     mapped = score(CORPUS, "--map", "GPE=LOC,PERSON=PER")
     assert (mapped["precision"], mapped["recall"]) == (2 / 3, 1)
-    assert "--labels LOC,PER" in notices.pop()
     chosen = score(CORPUS, "--map", "GPE=LOC", "--map", "PERSON = PER", "--labels", "LOC, PER")
     assert (chosen["f1"], list(chosen["labels"]), notices) == (1, ["LOC", "PER"], [])
 
@@ -40,9 +39,8 @@ def test_hints_lead_to_labels_that_meet(score, notices):
 def test_a_map_renames_the_corpus_too(score):
     results = score(CORPUS, "--map", "PER=PERSON", "--labels", "PERSON", "--errors")
     assert (results["f1"], results["gold"], results["errors"]) == (1, 3, [])
-    view = LabelView({"GPE": "LOC", "LOC": "NATURE"})
-    assert view.labels(["LOC"]) == {"NATURE"}
-    assert view.for_corpus().labels(["LOC"]) == {"LOC"}
+    model, corpus = scored_names(["GPE", "LOC"], ["LOC"], {"GPE": "LOC", "LOC": "NATURE"}, ())
+    assert (model, corpus) == ({"GPE": "LOC", "LOC": "NATURE"}, {"LOC": "LOC"})
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,7 @@
 import argparse
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
 from tfner.cli.options import add_corpus_options, add_overwrite, corpus_options, refuse_existing
@@ -28,20 +27,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_corpus_options(parser)
 
 
-@dataclass
-class _Counts:
-    sentences: int = 0
-    unmarked: int = 0
-    labels: Counter[str] = field(default_factory=Counter)
-
-    def counting(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        for sentence in sentences:
-            self.sentences += 1
-            self.unmarked += sentence.spans is None
-            self.labels.update(span.label for span in sentence.spans or ())
-            yield sentence
-
-
 def run(options: argparse.Namespace) -> None:
     source, target = options.source, options.target
     beside = [config_path(target)] if options.to == "label-studio" else []
@@ -54,16 +39,25 @@ def run(options: argparse.Namespace) -> None:
             )
         if options.to != "brat":  # which writes a folder, and replaces none
             refuse_existing(path, options.overwrite)
-    counts = _Counts()
-    sentences = stream_corpus(source, ReadOptions(**corpus_options(options)))
-    if left_out := write_corpus(counts.counting(sentences), target, options.to):
+    total = unmarked = 0
+    labels: Counter[str] = Counter()
+
+    def counted() -> Iterator[Sentence]:
+        nonlocal total, unmarked
+        for sentence in stream_corpus(source, ReadOptions(**corpus_options(options))):
+            total += 1
+            unmarked += sentence.spans is None
+            labels.update(span.label for span in sentence.spans or ())
+            yield sentence
+
+    if left_out := write_corpus(counted(), target, options.to):
         logger.warning("This format has no place for %s; .jsonl has", " or ".join(left_out))
-    if counts.unmarked:
-        logger.warning("%d sentences are trees whose entities were never marked", counts.unmarked)
+    if unmarked:
+        logger.warning("%d sentences are trees whose entities were never marked", unmarked)
     if is_part_of_corpus(target, source):
         logger.warning("Move %s out of %s, which now holds each sentence twice", target, source)
-    print(f"{counts.sentences} sentences, {counts.labels.total()} entities")
-    for label, count in sorted(counts.labels.items()):
+    print(f"{total} sentences, {labels.total()} entities")
+    for label, count in sorted(labels.items()):
         print(f"{count:8}  {printable(label)}")
     for path in beside:
         print(f"Paste {path} into the project's labelling setup, then import {target}")

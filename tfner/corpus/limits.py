@@ -7,7 +7,7 @@ from tfner.errors import TfnerError
 from tfner.trees.brackets import walk
 
 MAX_FILE_BYTES = 1 << 30
-MAX_DOCUMENT_CHARACTERS = 60_000_000  # a JSON record, or a text with no tokens of its own
+MAX_DOCUMENT_CHARACTERS = 60_000_000  # a JSON record
 MAX_BLOCK_CHARACTERS = 10_000_000  # a line of any other format, or the lines of one sentence
 # A sentence that has its own tokens goes through a model in one piece.
 MAX_TOKENS = 50_000
@@ -21,10 +21,6 @@ def check_length(tokens: int, characters: int = 0) -> None:
         raise TfnerError(
             f"a sentence with its own tokens is over the limit of {MAX_TOKENS:,} tokens or "
             f"{MAX_TOKENIZED_CHARACTERS:,} characters. Split it"
-        )
-    if characters > MAX_DOCUMENT_CHARACTERS:
-        raise TfnerError(
-            f"a text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters. Split it"
         )
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from tfner.corpus.counting import COUNTINGS, Mark, has_astral, misfits
 from tfner.corpus.source import CorpusFile, Entry
+from tfner.features.batching import batches_by_size
 from tfner.text.characters import has_tokens
 from tfner.text.spans import Span
 
-_BATCH_CHARACTERS = 1_000_000  # of texts that are judged together
+_BATCH_SIZE = 1_000_000  # in characters, of texts that are judged together
 _SAMPLE_TEXTS = 500
 _ADVICE = f"Say what the numbers count with --offsets: {', '.join(COUNTINGS)}"
 
@@ -20,7 +21,7 @@ def _counted(entry: Entry, counting: str) -> Entry:
 
 def with_spans(entries: Iterable[Entry], source: CorpusFile) -> Iterator[Entry]:
     counting, is_trusted = source.options.offsets, bool(source.options.offsets)
-    for batch in _batches(entries):
+    for batch in batches_by_size(entries, lambda one: len(one.sentence.text) + 100, _BATCH_SIZE):
         if not source.options.offsets:
             counting = _characters_or_utf16(batch, counting, source)
         batch = [_counted(entry, counting) for entry in batch] if counting else batch
@@ -29,17 +30,6 @@ def with_spans(entries: Iterable[Entry], source: CorpusFile) -> Iterator[Entry]:
             _check_word_edges(sample, source)
             is_trusted = True
         yield from (located(entry, source) for entry in batch)
-
-
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    batch, size = [], 0
-    for entry in entries:
-        batch.append(entry)
-        size += len(entry.sentence.text) + 100
-        if size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _moves(entries: Iterable[Entry], counting: str) -> Iterator[tuple[bool, bool]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tfner.corpus.checks import CorpusChecks
 from tfner.corpus.copies import Placed, without_copies
 from tfner.corpus.counting import COUNTINGS
-from tfner.corpus.formats import FORMATS, arrow, brat, recognize
+from tfner.corpus.formats import FORMATS, brat, recognize
 from tfner.corpus.limits import MAX_FILE_BYTES, MAX_HELD_BYTES, held_bytes
 from tfner.corpus.options import ReadOptions
 from tfner.corpus.sentence import Sentence
@@ -44,7 +44,21 @@ def stream_corpus(
     `quiet` is for a second reading, whose notices have been given already.
     """
     options = options or ReadOptions()
-    notices = Notices()
+    notices, checks = Notices(), CorpusChecks()
+    is_empty = True
+    for sentence in without_copies(_entries(path, options, notices, checks), notices):
+        is_empty = False
+        yield sentence
+    if not quiet:
+        notices.log()
+        checks.warn_of_absent_genres(options.skip_genres, str(path))
+    if is_empty:
+        raise TfnerError(f"{path} holds no sentences")
+
+
+def _entries(
+    path: Path, options: ReadOptions, notices: Notices, checks: CorpusChecks
+) -> Iterator[Placed]:
     files = corpus_files(path, options.pattern, notices)
     for file in files:
         if file.stat().st_size > MAX_FILE_BYTES:
@@ -52,29 +66,12 @@ def stream_corpus(
     for name, known in ((options.format, FORMATS), (options.offsets, COUNTINGS)):
         if name and name not in known:
             raise TfnerError(f"{name!r} is not one of {', '.join(known)}")
-
-    checks = CorpusChecks()
-
-    def records() -> Iterator[Placed]:
-        for file in files:
-            with CorpusFile(file, options, notices) as source:
-                for entry in FORMATS[options.format or recognize(source)](source):
-                    checks.add(entry, source)
-                    if entry.sentence.genre not in options.skip_genres:
-                        yield str(file), entry
-
-    def sentences() -> Iterator[Sentence]:
-        is_empty = True
-        for sentence in without_copies(records(), notices):
-            is_empty = False
-            yield sentence
-        if not quiet:
-            notices.log()
-            checks.warn_of_absent_genres(options.skip_genres, str(path))
-        if is_empty:
-            raise TfnerError(f"{path} holds no sentences")
-
-    return sentences()
+    for file in files:
+        with CorpusFile(file, options, notices) as source:
+            for entry in FORMATS[options.format or recognize(source)](source):
+                checks.add(entry, source)
+                if entry.sentence.genre not in options.skip_genres:
+                    yield str(file), entry
 
 
 def is_part_of_corpus(file: Path, path: Path) -> bool:
@@ -100,4 +97,9 @@ def corpus_files(path: Path, pattern: str = "*", notices: Notices | None = None)
                 if notices and not file.name.endswith(_COPIES):
                     notices.add(f"skipped, as only the {ending} files are read", str(file))
             return copies
-    return arrow.without_companions(brat.without_companions(files))
+    # brat and datasets save their settings beside the data, and a brat document is two files.
+    companions = {file.with_name("state.json") for file in files if file.suffix == ".arrow"}
+    if annotated := [file for file in files if file.suffix.lower() == ".ann"]:
+        companions.update(brat.beside(file, ".txt") for file in annotated)
+        companions.update(file for file in files if file.suffix.lower() == ".conf")
+    return [file for file in files if file not in companions]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
 from tfner.corpus.records import read_records
@@ -13,13 +12,6 @@ from tfner.errors import MissingExtraError, TfnerError
 
 _BATCH_ROWS = 64
 _MAX_BATCH_BYTES = 100 << 20  # as Python objects, they take many times as much
-_MAX_GROUP_BYTES = 1 << 30
-
-
-def without_companions(files: list[Path]) -> list[Path]:
-    """`save_to_disk` puts its own state beside the tables."""
-    states = {file.with_name("state.json") for file in files if file.suffix == ".arrow"}
-    return [file for file in files if file not in states]
 
 
 def read(source: CorpusFile) -> Iterator[Entry]:
@@ -37,18 +29,11 @@ def _rows(source: CorpusFile) -> Iterator[dict[str, Any]]:
     import pyarrow.ipc
     import pyarrow.parquet
 
-    too_large = TfnerError(
-        f"{source.path} unpacks to over the limit of 100 MiB for {_BATCH_ROWS} rows, "
-        "or 1 GiB for a row group. Split its texts, or save smaller groups"
-    )
     if source.path.suffix.lower() == ".arrow":
         batches = source.enter_context(pyarrow.ipc.open_stream(source.path))
         schema = batches.schema
     else:
         file = source.enter_context(pyarrow.parquet.ParquetFile(source.path))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        if any(group.total_byte_size > _MAX_GROUP_BYTES for group in groups):
-            raise too_large
         batches, schema = file.iter_batches(_BATCH_ROWS, use_threads=False), file.schema_arrow
     saved = json.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
     features = saved.get("info", {}).get("features", {})
@@ -56,7 +41,10 @@ def _rows(source: CorpusFile) -> Iterator[dict[str, Any]]:
         for first in range(0, len(batch), _BATCH_ROWS):
             rows = batch.slice(first, _BATCH_ROWS)
             if rows.nbytes > _MAX_BATCH_BYTES:
-                raise too_large
+                raise TfnerError(
+                    f"{source.path} unpacks to over the limit of 100 MiB for {_BATCH_ROWS} rows. "
+                    "Split its texts"
+                )
             yield from (_named(row, features) for row in rows.to_pylist())
 
 

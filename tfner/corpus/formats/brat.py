@@ -21,29 +21,18 @@ _is_other_annotation = re.compile(r"([REAMN#]\S*|\*)\s").match
 
 def pair(path: Path) -> list[Path]:
     """The files that are read when `path` is."""
-    both = [_beside(path, ".txt"), _beside(path, ".ann")]
+    both = [beside(path, ".txt"), beside(path, ".ann")]
     return both if path in both and all(file.is_file() for file in both) else [path]
 
 
-def without_companions(files: list[Path]) -> list[Path]:
-    """One file for each document of a folder, and none of brat's settings."""
-    names = {file.with_suffix("") for file in files if file.suffix.lower() == ".ann"}
-
-    def is_companion(file: Path) -> bool:
-        ending = file.suffix.lower()
-        return ending == ".conf" or (ending == ".txt" and file.with_suffix("") in names)
-
-    return [file for file in files if not (names and is_companion(file))]
-
-
-def _beside(path: Path, ending: str) -> Path:
+def beside(path: Path, ending: str) -> Path:
     """The file of the same name with that ending, in capitals if its own is."""
     return path.with_suffix(ending.upper() if path.suffix.isupper() else ending)
 
 
 def read(source: CorpusFile) -> Iterator[Entry]:
-    text_path = _beside(source.path, ".txt")
-    source.path = _beside(source.path, ".ann")  # where the faults lie
+    text_path = beside(source.path, ".txt")
+    source.path = beside(source.path, ".ann")  # where the faults lie
     if missing := [path.name for path in (text_path, source.path) if not path.is_file()]:
         raise TfnerError(f"{source.path}: one of brat's two files, {missing[0]}, is missing")
     text = _read_whole(text_path, source)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tfner.cli.options import add_corpus_options, add_overwrite, corpus_options, refuse_existing
 from tfner.corpus.reading import ReadOptions, is_part_of_corpus, stream_corpus
+from tfner.corpus.records.label_studio import config_path
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.tools import config_path
 from tfner.corpus.writing import TARGETS, write_corpus
 from tfner.errors import TfnerError
 from tfner.text.characters import printable

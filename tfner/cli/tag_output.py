@@ -108,7 +108,7 @@ class ConllWriter(Writer):
                 printable(as_written if len(as_written.split()) == 1 else as_read)
                 for as_written, as_read in zip(written, read, strict=True)
             ]
-            print(columns.format_sentence(words, to_tokens(own, offsets)))
+            print(columns.format_rows(words, to_tokens(own, offsets)))
 
 
 def _print_row(*cells: str | float) -> None:

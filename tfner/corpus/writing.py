@@ -5,14 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tfner.corpus import tools
-from tfner.corpus.formats import columns, json_values, trees
+from tfner.corpus.formats import brat, columns, docbin, json_values, trees
+from tfner.corpus.records import label_studio
 from tfner.corpus.sentence import Sentence
-from tfner.corpus.tables.breaks import MAX_ROWS
-from tfner.corpus.tokenizing import in_pieces, is_long_document, words_and_spans
+from tfner.corpus.tokenizing import in_pieces, is_long_document
 from tfner.errors import TfnerError
 from tfner.files import staged
-from tfner.trees.brackets import format_tree
 
 _HAS_PART: dict[str, Callable[[Sentence], bool]] = {
     "trees": lambda sentence: sentence.tree is not None,
@@ -67,41 +65,25 @@ def _write_text(form: Callable[[Sentence], str], sentences: Iterable[Sentence], 
             file.write("\ufeff" * (not number and text.startswith("\ufeff")) + text)
 
 
-def _as_columns(sentence: Sentence) -> str:
-    words, spans = words_and_spans(sentence)
-    if len(words) > MAX_ROWS:
-        raise TfnerError(f"CoNLL columns cannot hold over {MAX_ROWS:,} tokens. Write .jsonl")
-    is_plain = Sentence.from_tokens(words, None).text == sentence.text
-    text = "" if is_plain and not columns.needs_text(words) else sentence.text
-    return columns.format_sentence(words, spans, text, sentence.genre) + "\n"
-
-
-def _as_conll2012(sentence: Sentence) -> str:
-    words, spans = words_and_spans(sentence)
-    return trees.format_conll2012(words, spans, sentence.tree, sentence.genre) + "\n"
-
-
-def _as_tree(sentence: Sentence) -> str:
-    if sentence.tree is None:
-        raise TfnerError("it has no tree to write")
-    return format_tree(sentence.tree) + "\n"
-
-
 _NOT_IN_ROWS = ("long documents", "ids", "scores")
 _COLUMN_ENDINGS = (".conll", ".tsv", ".iob", ".iob2", ".bio", ".txt")
 TARGETS = {
     "jsonl": Target(partial(_write_text, json_values.format_sentence), (), (".jsonl",)),
-    "columns": Target(partial(_write_text, _as_columns), ("trees", *_NOT_IN_ROWS), _COLUMN_ENDINGS),
+    "columns": Target(
+        partial(_write_text, columns.format_sentence), ("trees", *_NOT_IN_ROWS), _COLUMN_ENDINGS
+    ),
     "conll2012": Target(
-        partial(_write_text, _as_conll2012), ("spacing", *_NOT_IN_ROWS), ("_conll", ".conll2012")
+        partial(_write_text, trees.format_conll2012),
+        ("spacing", *_NOT_IN_ROWS),
+        ("_conll", ".conll2012"),
     ),
     "treebank": Target(
-        partial(_write_text, _as_tree),
+        partial(_write_text, trees.format_treebank),
         ("entities", "spacing", "genres", *_NOT_IN_ROWS),
         (".mrg", ".ptb"),
     ),
-    "label-studio": Target(tools.write_label_studio, ("trees", "genres")),
-    "doccano": Target(partial(_write_text, tools.as_doccano), ("trees", "scores")),
-    "brat": Target(tools.write_brat, ("trees", "genres")),
-    "spacy": Target(tools.write_docbin, ("trees", "genres", "long documents"), (".spacy",)),
+    "label-studio": Target(label_studio.write, ("trees", "genres")),
+    "doccano": Target(partial(_write_text, json_values.format_for_doccano), ("trees", "scores")),
+    "brat": Target(brat.write, ("trees", "genres")),
+    "spacy": Target(docbin.write, ("trees", "genres", "long documents"), (".spacy",)),
 }

@@ -1,4 +1,4 @@
-"""The file formats: the reader of each, and how a file's name or its first lines show it."""
+"""The file formats, each with its reader and any writer, and how a file shows which it has."""
 
 import re
 from collections.abc import Callable, Iterator

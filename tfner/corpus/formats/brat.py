@@ -1,8 +1,9 @@
 """brat's standoff format: a .txt file, and beside it an .ann file with a line for each span."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tfner.corpus.counting import Mark, misfits
 from tfner.corpus.limits import MAX_BLOCK_CHARACTERS
@@ -10,13 +11,14 @@ from tfner.corpus.offsets import with_spans
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
-from tfner.files import decoded
+from tfner.files import claimed, decoded
 from tfner.text.spans import Offsets
 
 _FRAGMENT = "[0-9]{1,12} +[0-9]{1,12}"
 _match_span = re.compile(rf"T\S*\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?").fullmatch
 # Relations, events, attributes, normalizations, notes and equivalences.
 _is_other_annotation = re.compile(r"([REAMN#]\S*|\*)\s").match
+_find_lines = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?").finditer
 
 
 def pair(path: Path) -> list[Path]:
@@ -70,3 +72,36 @@ def _fragments(number: int, line: str, source: CorpusFile) -> tuple[Mark, list[O
     edges = [int(edge) for edge in re.split("[ ;]+", match[2])]
     gaps = list(zip(edges[1:-1:2], edges[2::2], strict=True))
     return Mark(edges[0], edges[-1], match[1], match[3], line=number), gaps
+
+
+def write(sentences: Iterable[Sentence], folder: Path) -> None:
+    """brat saves corrections in these very files, so no folder is ever replaced."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise TfnerError(
+            f"{folder} may hold corrections, so it is never replaced. Name a new folder"
+        )
+    labels: set[str] = set()
+    with claimed(folder.resolve()) as scratch, TemporaryDirectory(dir=scratch) as draft:
+        for number, sentence in enumerate(sentences, 1):
+            labels.update(span.label for span in sentence.spans or ())
+            name = "" if sentence.id is None else re.sub(r"[^\w.-]", "_", f"-{sentence.id}")
+            for ending, text in ((".txt", sentence.text), (".ann", _annotations(sentence))):
+                Path(draft, f"{number:06}{name[:60]}{ending}").write_bytes(text.encode())
+        sections = ["[entities]", *sorted(labels), "[relations]", "[events]", "[attributes]\n"]
+        Path(draft, "annotation.conf").write_text("\n".join(sections), "utf-8")
+        folder.mkdir(exist_ok=True)
+        for file in list(Path(draft).iterdir()):
+            file.replace(folder / file.name)
+
+
+def _annotations(sentence: Sentence) -> str:
+    lines = []
+    for number, span in enumerate(sentence.spans or (), 1):
+        if not re.fullmatch(r"[\w.-]+", span.label):
+            raise TfnerError(f"brat cannot hold the label {span.label!r}. Rename it")
+        parts = list(_find_lines(sentence.text, span.start, span.end))  # a span may hold no break
+        places = ";".join(f"{part.start()} {part.end()}" for part in parts)
+        lines.append(f"T{number}\t{span.label} {places}\t{' '.join(part[0] for part in parts)}\n")
+        for score in sentence.score(span).values():
+            lines.append(f"#{number}\tAnnotatorNotes T{number}\tscore {score}\n")
+    return "".join(lines)

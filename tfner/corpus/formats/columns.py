@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from tfner.corpus.schemes import OUTSIDE, is_tag, spans_to_tags
+from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import CorpusFile, Entry
 from tfner.corpus.tables import cells as table
-from tfner.corpus.tables.breaks import sentences
+from tfner.corpus.tables.breaks import MAX_ROWS, sentences
 from tfner.corpus.tables.cells import Row
 from tfner.corpus.tables.layout import LONG_SENTENCE, TableLayout, as_header, find_layout, is_named
 from tfner.corpus.tags import paired, tagged_sentence
+from tfner.corpus.tokenizing import words_and_spans
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 
@@ -121,27 +123,36 @@ def _unquote(text: str) -> str:
     return re.sub(r"\\([\\nr])", lambda code: {"n": "\n", "r": "\r"}.get(code[1], "\\"), text)
 
 
-def format_sentence(words: list[str], spans: list[Span], text: str = "", genre: str = "") -> str:
-    """IOB2, tab-separated. `spans` count words; `text` and `genre` go into comments if given."""
-    tags = spans_to_tags(spans, len(words))
-    rows = list(map("\t".join, zip(words, tags, strict=True)))
-    for word, tag, row in zip(words, tags, rows, strict=True):
-        if not (tag == "O" and word.isalnum()) and not _reads_back(word, tag, row):
+def format_sentence(sentence: Sentence) -> str:
+    """The genre and the spacing go into comments."""
+    words, spans = words_and_spans(sentence)
+    if len(words) > MAX_ROWS:
+        raise TfnerError(f"CoNLL columns cannot hold over {MAX_ROWS:,} tokens. Write .jsonl")
+    if sentence.genre.isspace():
+        raise TfnerError(f"CoNLL columns cannot hold the genre {sentence.genre!r}. Write .jsonl")
+    notes = f"# genre = {_quote(sentence.genre)}\n" if sentence.genre else ""
+    if Sentence.from_tokens(words, None).text != sentence.text or _needs_text(words):
+        notes += f"# text = {_quote(sentence.text)}\n"
+    return notes + format_rows(words, spans) + "\n"
+
+
+def format_rows(words: list[str], spans: list[Span]) -> str:
+    """IOB2, tab-separated. `spans` count words."""
+    rows = list(zip(words, spans_to_tags(spans, len(words)), strict=True))
+    for word, tag in rows:
+        if not (tag == "O" and word.isalnum()) and not _reads_back(word, tag):
             raise TfnerError(f"CoNLL columns cannot hold {word!r} as {tag!r}. Write .jsonl")
-    if genre.isspace():
-        raise TfnerError(f"CoNLL columns cannot hold the genre {genre!r}. Write .jsonl")
-    notes = {"genre": genre, "text": text}
-    lines = [f"# {key} = {_quote(value)}" for key, value in notes.items() if value]
-    return "\n".join(lines + rows) + "\n"
+    return "".join(f"{word}\t{tag}\n" for word, tag in rows)
 
 
-def needs_text(words: list[str]) -> bool:
+def _needs_text(words: list[str]) -> bool:
     """Whether a reader would doubt the rows, without the sentence's text above them."""
     repeats = 0 < len(words) - 1 <= 2 * sum(first == second for first, second in pairwise(words))
     return len(words) > LONG_SENTENCE or _look_positioned(words[1:]) or repeats
 
 
-def _reads_back(word: str, tag: str, row: str) -> bool:
+def _reads_back(word: str, tag: str) -> bool:
+    row = f"{word}\t{tag}"
     return (
         not ("\r" in row or "\n" in row or row.startswith("# ") or word.upper() == "-DOCSTART-")
         and table.split_cells(row, "\t") == [word, tag]

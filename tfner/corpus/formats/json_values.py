@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tfner.corpus.counting import Mark, has_astral, misfits
+from tfner.corpus.counting import Mark, has_astral, misfits, to_utf16
 from tfner.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from tfner.corpus.records import read_records
 from tfner.corpus.sentence import Sentence
@@ -69,4 +69,19 @@ def format_sentence(sentence: Sentence) -> str:
     line = json.dumps(record, ensure_ascii=False)
     if len(line) > MAX_DOCUMENT_CHARACTERS:
         raise TfnerError(f"it would be over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
+    return line + "\n"
+
+
+def format_for_doccano(sentence: Sentence) -> str:
+    """doccano counts UTF-16 units. It keeps the other keys, and exports them again."""
+    text, spans = sentence.text, sentence.spans or ()
+    units = to_utf16(text, (edge for span in spans for edge in span[:2]))
+    record = {
+        "id": sentence.id,
+        "text": text,
+        "label": [[units[start], units[end], label] for start, end, label in spans],
+        "genre": sentence.genre or None,
+        "offsets": "utf-16",
+    }
+    line = json.dumps({k: v for k, v in record.items() if v is not None}, ensure_ascii=False)
     return line + "\n"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import CorpusFile, Entry
+from tfner.corpus.tokenizing import words_and_spans
 from tfner.errors import TfnerError
 from tfner.text.spans import Span
 from tfner.trees.brackets import escape, escape_label, format_tree, read_trees, tree_words
@@ -87,8 +88,15 @@ def _tree(rows: list[Row], name: str) -> "Tree | None":
     return trees[0][1]
 
 
-def format_conll2012(words: list[str], spans: list[Span], tree: "Tree | None", genre: str) -> str:
-    """`spans` count words. What would not be read back the same is refused."""
+def format_treebank(sentence: Sentence) -> str:
+    if sentence.tree is None:
+        raise TfnerError("it has no tree to write")
+    return format_tree(sentence.tree) + "\n"
+
+
+def format_conll2012(sentence: Sentence) -> str:
+    """What would not be read back the same is refused."""
+    (words, spans), tree, genre = words_and_spans(sentence), sentence.tree, sentence.genre
     entities = ["*"] * len(words)
     for start, end, label in spans:
         entities[start] = f"({label}{'*' * (end - start > 1)}"
@@ -105,7 +113,7 @@ def format_conll2012(words: list[str], spans: list[Span], tree: "Tree | None", g
         is_same = copy == Sentence.from_tokens(words, spans, copy.tree, genre)
         has_parse = tree is not None and "NOPARSE" not in parse[0]
         if is_same and (copy.tree is not None) == has_parse and not starts_like_another_format:
-            return "".join(lines)
+            return "".join(lines) + "\n"
     raise TfnerError(
         "CoNLL-2012 cannot hold white space in a word, white space, a bracket or a * in a label "
         "or a genre, or a tree with no phrase. Write .jsonl"

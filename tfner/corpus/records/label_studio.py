@@ -1,6 +1,10 @@
-"""Label Studio's exports: JSON, with a task a record, and JSON-MIN, with an annotation a record."""
+"""Label Studio. A record of its JSON is a task, and one of its JSON-MIN is an annotation."""
 
-from collections.abc import Iterator
+import html
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from tfner.corpus.counting import Mark, misfits
@@ -8,9 +12,16 @@ from tfner.corpus.records.fields import ID_KEY, Fields, get_id, read_mark, shape
 from tfner.corpus.sentence import Sentence
 from tfner.corpus.source import CorpusFile, Entry
 from tfner.errors import TfnerError
+from tfner.files import staged
 
 _NO_ID = (None, "")
 _BOOKKEEPING = {ID_KEY, "id", "annotator", "annotation_id", "created_at", "updated_at"}
+_CONFIG = """<View>
+  <Labels name="label" toName="text">
+{}  </Labels>
+  <Text name="text" value="$text"/>
+</View>
+"""
 
 
 def recognizes(fields: Fields) -> bool:
@@ -87,3 +98,38 @@ def _result_marks(results: Any) -> list[Mark]:
         if "labels" not in value and value.get("start") not in (None, *(m.start for m in marks)):
             raise TfnerError(f"a region has only {', '.join(value)}. Mark it with the Labels tag")
     return marks
+
+
+def config_path(tasks: Path) -> Path:
+    return tasks.with_suffix(".xml")
+
+
+def write(sentences: Iterable[Sentence], path: Path) -> None:
+    """The entities are predictions, so that only what a person submits comes back."""
+    labels: set[str] = set()
+    with staged(path) as tasks, staged(config_path(path)) as config:
+        with tasks.open("w", encoding="utf-8", newline="\n") as file:
+            file.write("[")
+            for number, sentence in enumerate(sentences):
+                labels.update(span.label for span in sentence.spans or ())
+                file.write(",\n" * bool(number) + json.dumps(_task(sentence), ensure_ascii=False))
+            file.write("]\n")
+        choices = "".join(
+            f'    <Label value="{html.escape(label)}"/>\n' for label in sorted(labels)
+        )
+        config.write_text(_CONFIG.format(choices), "utf-8")
+
+
+def _task(sentence: Sentence) -> dict[str, Any]:
+    """Label Studio counts characters."""
+    regions = []
+    for number, span in enumerate(sentence.spans or (), 1):
+        start, end, label = span
+        value = {"start": start, "end": end, "text": sentence.text[start:end], "labels": [label]}
+        names = {"id": f"e{number}", "from_name": "label", "to_name": "text", "type": "labels"}
+        regions.append(names | {"value": value} | sentence.score(span))
+    prediction: dict[str, Any] = {"model_version": "tfner", "result": regions}
+    if sentence.scores:
+        prediction["score"] = round(fmean(sentence.scores.values()), 4)
+    data = {"text": sentence.text} | ({} if sentence.id is None else {ID_KEY: sentence.id})
+    return {"data": data, "predictions": [prediction]}

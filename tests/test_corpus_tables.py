@@ -213,3 +213,10 @@ def test_a_note_typed_with_hard_spaces(read):
     words = [(1, "Ines", "NER=B-PER"), (2, "!", "_")]
     rows = "".join(f"{n}\t{word}" + "\t_" * 7 + f"\t{misc}\n" for n, word, misc in words)
     assert read(f"#\xa0text\xa0=\xa0Ines!\n{rows}") == ["[Ines|PER]!"]
+
+
+@pytest.mark.parametrize("header", ["", ",word,tag\n"])
+def test_row_numbers_that_never_start_again_mark_no_sentences(read, notices, header):
+    rows = "".join(f"{n},{row}\n" for n, row in enumerate(["Ines,B-PER", "won,O", ".,O"] * 3))
+    assert read(header + rows) == ["[Ines|PER] won ."] * 3
+    assert "sentence breaks are missing" in notices[0]

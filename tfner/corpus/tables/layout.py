@@ -102,16 +102,14 @@ def find_layout(rows: Sequence[Row], roles: Mapping[str, str], *, has_text: bool
     ids_outnumber_gaps = any(column.changes >= max(gaps, 1) for column in groups)
     # A file that is a single run of rows holds one sentence only if something in it says so.
     is_one_sentence = not header and not rows[-1].cells and len(rows) <= LONG_SENTENCE + 1
-    has_counter = any(
-        len(set(column.cells)) < len(column.cells) or not header for column in numbers
-    )
+    counts_again = any(len(set(column.cells)) < len(column.cells) for column in numbers)
     has_ids = has_sentence_ids or ids_outnumber_gaps
     return TableLayout(
         *(token.place, tag.place, width, header, has_lists),
         groups=[column.place for column in groups],
         counters=[] if sentences else [column.place for column in numbers],
         ignores_empty_rows=has_ids,
-        marks_sentences=gaps > 0 or has_ids or has_counter or has_text or is_one_sentence,
+        marks_sentences=gaps > 0 or has_ids or counts_again or has_text or is_one_sentence,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tfner.corpus.limits import held_bytes
-from tfner.corpus.scoring import Score, add_by_label
+from tfner.corpus.scoring import Score
 from tfner.corpus.sentence import Sentence
 from tfner.features.batching import batches_by_size
 from tfner.tagging.document import Document
@@ -62,7 +62,9 @@ class Scorecard:
         self._total.add(gold, predicted)
         if genre:
             self._genres[genre].add(gold, predicted)
-        add_by_label(self._labels, gold, predicted)
+        for label in {span.label for span in (*gold, *predicted)}:
+            wanted, found = ([s for s in spans if s.label == label] for spans in (gold, predicted))
+            self._labels[label].add(wanted, found)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -38,13 +38,3 @@ def score(gold: Iterable[Iterable[Span]], predicted: Iterable[Iterable[Span]]) -
     for wanted, found in zip(gold, predicted, strict=True):
         total.add(wanted, found)
     return total
-
-
-def add_by_label(scores: dict[str, Score], gold: Iterable[Span], predicted: Iterable[Span]) -> None:
-    """`scores` is a defaultdict."""
-    wanted, found = set(gold), set(predicted)
-    for span in wanted:
-        scores[span.label].gold += 1
-    for span in found:
-        scores[span.label].predicted += 1
-        scores[span.label].correct += span in wanted

@@ -7,7 +7,8 @@ from tfner.languages import get_language
 
 @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
 def tokenize(texts):
-    (words, documents, *edges), begins = graph_tokenizer.tokenize(texts, get_language("en").rules)
+    en = get_language("en")
+    (words, documents, *edges), begins = graph_tokenizer.tokenize(texts, en.rules, en.layout)
     starts, ends = (graph_tokenizer.code_points(texts, documents, own) for own in edges)
     return documents, begins, words, starts, ends
 

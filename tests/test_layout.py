@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from layout_cases import TEXTS, check_readings, python_reading, random_texts
 
-from tfner.languages import chinese, get_language, spaced
+from tfner.languages import get_language
 from tfner.text.rewriting import rewrite
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs node")
@@ -67,15 +67,6 @@ def test_tokens_are_in_order_and_inside_the_text(language):
         ]
         assert all(start < end for start, end in zip(edges[::2], edges[1::2], strict=True)), text
         assert all(a <= b for a, b in pairwise([0, *edges, len(text)])), text
-
-
-@pytest.mark.parametrize("language", ["en", "zh", "es"])
-def test_the_size_of_a_block_changes_nothing(language, monkeypatch):
-    texts = random_texts(300)
-    wanted = [python_reading(text, language) for text in texts]
-    for module in spaced, chinese:
-        monkeypatch.setattr(module, "BLOCK_TOKENS", 7)
-    assert [python_reading(text, language) for text in texts] == wanted
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from tfner.export.graph_layout import plain_texts
 from tfner.export.graph_strings import MARK, byte_length, following, holds, joined_starts, previous
 from tfner.languages.spaced import SplittingRules
 from tfner.text import characters, unbreakable
+from tfner.text.layout import Layout
 from tfner.text.lower_case import LowerCaseRules
 from tfner.text.run_on import RunOnRules
 
@@ -25,16 +26,16 @@ class Tokens(NamedTuple):
     ends: tf.Tensor
 
 
-def tokenize(texts: tf.Tensor, rules: SplittingRules) -> tuple[Tokens, tf.Tensor]:
+def tokenize(texts: tf.Tensor, rules: SplittingRules, layout: Layout) -> tuple[Tokens, tf.Tensor]:
     """The tokens, and whether each begins a sentence, as `Language.read` has them.
 
     The texts are valid UTF-8, and one at least has a token.
     """
-    plain = plain_texts(texts, rules.layout)
+    plain = plain_texts(texts, layout)
     (words, documents, *offsets), begins = _sentences(plain.texts, rules)
     tokens = Tokens(words, documents, *plain.restore(texts, documents, *offsets))
-    begins = _cut_run_ons(words, begins, rules.layout.run_on)
-    return tokens, begins | _lower_case_cuts(tokens, begins, rules.layout.lower_case)
+    begins = _cut_run_ons(words, begins, layout.run_on)
+    return tokens, begins | _lower_case_cuts(tokens, begins, layout.lower_case)
 
 
 def _cut_run_ons(words: tf.Tensor, begins: tf.Tensor, rules: RunOnRules) -> tf.Tensor:

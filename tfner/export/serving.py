@@ -94,7 +94,7 @@ class TextServing(Serving):
         # One more text, so that no tensor is ever empty. Its entities are dropped.
         count = tf.size(texts, tf.int64)
         texts = tf.strings.unicode_transcode(tf.concat([texts, ["."]], 0), "UTF-8", "UTF-8")
-        tokens, begins = text.tokenize(texts, self._language.rules)
+        tokens, begins = text.tokenize(texts, self._language.rules, self._language.layout)
         distinct, places = tf.unique(tokens.words)
         by_word = self._describe(text.normalize(distinct))
         tags, scores = self._tag_sentences(by_word, places, begins)

@@ -29,7 +29,7 @@ def word_batch(sentences: Sequence[Sequence[str]], language: Language, feature: 
     places: dict[str, int] = defaultdict(count().__next__)
     words = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
     lengths = np.array(list(map(len, sentences)), np.int32)
-    distinct = language.spellings(list(places))
+    distinct = list(map(language.spelling, places))
     classes = language.word_classes(feature, distinct, words, lengths)
     arrays = {"words": pad(words, lengths), "classes": pad(classes, lengths), "lengths": lengths}
     return WordBatch(arrays, distinct)

@@ -6,26 +6,20 @@ from pkgutil import resolve_name
 from tfner.errors import TfnerError
 from tfner.languages.base import Language
 
-_ANY_OTHER = "*"
 # By code and tokenizer version. A model records both, so new rules never reach an old model.
 _LANGUAGES = {
-    ("en", 1): "tfner.languages.english:English",
-    ("zh", 1): "tfner.languages.chinese:Chinese",
-    ("mul", 2): "tfner.languages.multilingual:Multilingual",
-    (_ANY_OTHER, 1): "tfner.languages.plain:Plain",
+    "en": {1: "tfner.languages.english:English"},
+    "zh": {1: "tfner.languages.chinese:Chinese"},
+    "mul": {2: "tfner.languages.multilingual:Multilingual"},
 }
+# A code that gains rules of its own, after these have served it, starts them at version 2.
+_ANY_OTHER = {1: "tfner.languages.plain:Plain"}
 
 
 @cache
 def get_language(code: str, tokenizer_version: int | None = None) -> Language:
     """With no version, it gives the newest rules, which are those that a new model gets."""
-    # A code that later gains rules of its own starts them above the plain version.
-    classes = {
-        version: name
-        for wanted in (_ANY_OTHER, code)
-        for (own, version), name in _LANGUAGES.items()
-        if own == wanted and (own == code or (code, 1) not in _LANGUAGES)
-    }
+    classes = _ANY_OTHER | _LANGUAGES.get(code, {})
     version = max(classes) if tokenizer_version is None else tokenizer_version
     if version not in classes:
         raise TfnerError(
@@ -37,13 +31,13 @@ def get_language(code: str, tokenizer_version: int | None = None) -> Language:
 
 def language_of_script(script: str) -> Language:
     """The first language with rules of its own that is written so, or else the first of all."""
-    own = [get_language(code) for code, _ in _LANGUAGES if code != _ANY_OTHER]
+    own = list(map(get_language, _LANGUAGES))
     return next((language for language in own if script and language.script == script), own[0])
 
 
 def standard_code(text: str) -> str:
     """The shortest ISO 639 code for what a user typed: es for ES, spa, es-MX or Spanish."""
-    if (text, 1) in _LANGUAGES and text != _ANY_OTHER:
+    if text in _LANGUAGES:
         return text
     import pycountry
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,25 +10,23 @@ from tfner.arrays import Array
 from tfner.languages.cues import Cues
 from tfner.text.layout import Layout, plain_text
 from tfner.text.lower_case import lower_case_cuts
-from tfner.text.run_on import RunOnRules, safest_cut
+from tfner.text.run_on import run_on_cuts
 from tfner.text.scripts import main_script
 from tfner.text.spans import Offsets
 from tfner.text.unbreakable import unbreakable
 
-BLOCK_TOKENS = 1024  # enough to work on whole lists, and little enough to keep memory flat
+_RESTORED_AT_ONCE = 50  # sentences: enough to repay NumPy's calls, and few enough for memory
 
 
 class TokenizedSentence(NamedTuple):
     words: list[str]  # as a model reads them: "Germany" for "Ger-\nmany"
     offsets: list[Offsets]
 
-
-class Block(NamedTuple):
-    """Some of a text's tokens, in order."""
-
-    words: list[str]
-    offsets: list[Offsets]
-    stops: list[int]  # a sentence ends after each of these numbers of tokens
+    def cut(self, places: Sequence[int]) -> "list[TokenizedSentence]":
+        if not places:
+            return [self]
+        bounds = pairwise([0, *places, None])
+        return [TokenizedSentence(self.words[a:b], self.offsets[a:b]) for a, b in bounds]
 
 
 class Language(ABC):
@@ -55,15 +53,13 @@ class Language(ABC):
         found = pycountry.languages.get(**{f"alpha_{len(self.code)}": self.code})
         return str(found.name).partition(" (")[0] if found else self.code
 
-    def set_layout(self, layout: Layout) -> None:
-        self.layout = layout
-
     @abstractmethod
-    def blocks(self, text: str) -> Iterator[Block]:
-        """All the tokens. A sentence may go on in the next block, but the last block ends one."""
+    def sentences(self, text: str) -> Iterator[TokenizedSentence]:
+        """All the tokens, with no regard to layout, however long a sentence runs on."""
 
+    @staticmethod
     @abstractmethod
-    def spelling(self, token: str) -> str:
+    def spelling(token: str) -> str:
         """The one form that stands for all the ways to type a token."""
 
     @abstractmethod
@@ -71,9 +67,6 @@ class Language(ABC):
         self, feature: str, spellings: Sequence[str], words: Array, lengths: Array
     ) -> Array:
         """A class for each token of a batch. `words` has each token's place in `spellings`."""
-
-    def spellings(self, tokens: Sequence[str]) -> list[str]:
-        return list(map(self.spelling, tokens))
 
     def key(self, token: str) -> str:
         """What a token is looked up by, in a word table or a lexicon."""
@@ -96,10 +89,10 @@ class Language(ABC):
         return "" if found == self.script else found
 
     def tokenize(self, text: str) -> list[Offsets]:
-        return [offsets for block in self.blocks(text) for offsets in block.offsets]
+        return [offsets for sentence in self.sentences(text) for offsets in sentence.offsets]
 
     def words(self, text: str) -> list[str]:
-        return [word for block in self.blocks(text) for word in block.words]
+        return [word for sentence in self.sentences(text) for word in sentence.words]
 
     def read(self, text: str) -> Iterator[TokenizedSentence]:
         """The sentences of a document, with its layout understood and its markup left out.
@@ -107,21 +100,20 @@ class Language(ABC):
         The tokenizer is versioned, and layout is not: it is a step in front, for every model.
         """
         plain = plain_text(text, self.layout)
-        for words, offsets, stops in _whole_sentences(self.blocks(plain.text), self.layout.run_on):
-            offsets = plain.restore(offsets)
-            for first, stop in pairwise([0, *stops]):
-                sentence = TokenizedSentence(words[first:stop], offsets[first:stop])
-                if cuts := lower_case_cuts(*sentence, self.layout.lower_case):
-                    for start, end in pairwise([first, *(first + cut for cut in cuts), stop]):
-                        yield TokenizedSentence(words[start:end], offsets[start:end])
-                else:
-                    yield sentence
+        sentences = self._short_sentences(plain.text)
+        while some := list(islice(sentences, _RESTORED_AT_ONCE)):
+            restored = plain.restore([sentence.offsets for sentence in some])
+            for (words, _), offsets in zip(some, restored, strict=True):
+                cuts = lower_case_cuts(words, offsets, self.layout.lower_case)
+                yield from TokenizedSentence(words, offsets).cut(cuts)
 
     def split_sentences(self, text: str) -> Iterator[list[Offsets]]:
         """Each sentence's tokens, with no regard to layout. A run-on sentence comes in pieces."""
-        for _, offsets, stops in _whole_sentences(self.blocks(text), self.layout.run_on):
-            for first, stop in pairwise([0, *stops]):
-                yield offsets[first:stop]
+        return (sentence.offsets for sentence in self._short_sentences(text))
+
+    def _short_sentences(self, text: str) -> Iterator[TokenizedSentence]:
+        for sentence in self.sentences(text):
+            yield from sentence.cut(run_on_cuts(sentence.words, self.layout.run_on))
 
     def sample_texts(self) -> list[str]:
         """Made-up sentences of our own, to check exports on."""
@@ -129,23 +121,3 @@ class Language(ABC):
 
     def sample_tokens(self) -> list[list[str]]:
         return list(map(self.words, self.sample_texts()))
-
-
-def _whole_sentences(blocks: Iterator[Block], rules: RunOnRules) -> Iterator[Block]:
-    """Cuts run-on sentences, and repeats what follows a block's last stop in the next block."""
-    words: list[str] = []
-    offsets: list[Offsets] = []
-    for block in blocks:
-        held = len(words)
-        words, offsets = words + block.words, offsets + block.offsets
-        stops, first = [], 0
-        for stop in [*block.stops, None]:
-            end = len(words) if stop is None else held + stop
-            while end - first > rules.max_tokens:
-                first += safest_cut(words[first : first + rules.max_tokens], rules)
-                stops.append(first)
-            if stop is not None:
-                first = end
-                stops.append(end)
-        yield Block(words, offsets, stops)
-        words, offsets = words[first:], offsets[first:]

@@ -3,16 +3,15 @@
 import heapq
 import re
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain, islice
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from tfner.arrays import Array
-from tfner.languages.base import BLOCK_TOKENS, Block, Language
+from tfner.languages.base import Language, TokenizedSentence
 from tfner.languages.word_classes import WORD_SEPARATION
 from tfner.text.characters import BLANK_LINE, INVISIBLE, MARKS, SPACE, normalize
 from tfner.text.layout import UNSPACED_LAYOUT
@@ -39,25 +38,15 @@ class Chinese(Language):
     samples_file = "samples-zh.txt"
     layout = UNSPACED_LAYOUT
 
-    def blocks(self, text: str) -> Iterator[Block]:
+    def sentences(self, text: str) -> Iterator[TokenizedSentence]:
         blank_lines = (gap.end() for gap in _find_line_gaps(text) if _has_blank_line(gap[0]))
-        boundaries = heapq.merge(map(re.Match.end, _find_endings(text)), blank_lines, [len(text)])
-        boundary, matches, is_first = next(boundaries), _find_tokens(text), True
-        some = list(islice(matches, BLOCK_TOKENS))
-        while some:
-            words, offsets = [match[0] for match in some], [match.span() for match in some]
-            stops = set()
-            while boundary <= offsets[-1][0]:
-                stops.add(bisect_left(offsets, (boundary,)))
-                boundary = next(boundaries)
-            if is_first:
-                stops.discard(0)
-            if not (some := list(islice(matches, BLOCK_TOKENS))):
-                stops.add(len(words))
-            yield Block(words, offsets, sorted(stops))
-            is_first = False
+        endings = map(re.Match.end, _find_endings(text))
+        for start, end in pairwise(heapq.merge([0, len(text)], endings, blank_lines)):
+            if tokens := list(_find_tokens(text, start, end)):
+                yield TokenizedSentence([t[0] for t in tokens], [t.span() for t in tokens])
 
-    def spelling(self, token: str) -> str:
+    @staticmethod
+    def spelling(token: str) -> str:
         return fold(token)
 
     def word_classes(

@@ -3,14 +3,12 @@
 The patterns name no Unicode properties, so every engine reads them alike, whatever its version.
 """
 
-import re
-
 from tfner.languages.cues import Cues
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
 from tfner.text import hyphenation, markup
 from tfner.text.characters import BREAK, INVISIBLE, MARKS, SPACE
 from tfner.text.layout import Layout
-from tfner.text.rewriting import KEEP, Rewrite
+from tfner.text.rewriting import KEEP, Rewrite, compiled
 
 _LETTER = (
     "A-Za-z\u00aa\u00b5\u00ba\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u167f\u1681-\u1fff"
@@ -142,7 +140,10 @@ class English(SpacedLanguage):
     has_head_rules = True
     zoo_vectors = "glove-english"
     example = "Maria Okafor left Lisbon on Friday."
+    layout = _LAYOUT
     cues = _CUES
+    compile = staticmethod(compiled)
+    final_characters = ".!?\u2026\u3002\uff01\uff1f\"')]}\u2019\u201d\u00bb"
     rules = SplittingRules(
         token=_TOKEN,
         clitic="(?:[nN]['\u2019][tT]|['\u2019](?:[sSdDmM]|re|ve|ll|RE|VE|LL))$",
@@ -154,9 +155,4 @@ class English(SpacedLanguage):
         starters=sorted(_STARTERS),
         # OntoNotes gives the sentence the period of a last "Inc.", but not that of "U.S."
         final_abbreviation=r"[A-Za-z]{2,}\.|[ap]\.m\.",
-        layout=_LAYOUT,
     )
-    final_characters = ".!?\u2026\u3002\uff01\uff1f\"')]}\u2019\u201d\u00bb"
-
-    def compile(self, pattern: str) -> re.Pattern[str]:
-        return re.compile(pattern, re.ASCII)

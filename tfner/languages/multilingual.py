@@ -37,6 +37,7 @@ def _any_of(words: list[str]) -> str:
 class Multilingual(Plain):
     name = "many languages"
     example = "Maria Okafor verließ Lissabon am 3. Oktober."
+    layout = Layout(rewrites=(*markup.rewrites(), _SPACED_GUILLEMET))
     rules = Plain.rules._replace(
         token=token_pattern(
             rf"{_any_of(_ABBREVIATIONS)}\.|\p{{L}}\.",
@@ -45,5 +46,4 @@ class Multilingual(Plain):
         ),
         starters=sorted(_STARTERS),
         final_abbreviation=r"(?:[0-9]+|\p{Ll})\.",
-        layout=Layout(rewrites=(*markup.rewrites(), _SPACED_GUILLEMET)),
     )

@@ -1,5 +1,7 @@
 """Rules for any language that has none of its own. They know scripts, and a few titles."""
 
+from functools import cache
+
 import regex
 
 from tfner.languages.spaced import SpacedLanguage, SplittingRules
@@ -49,12 +51,10 @@ class Plain(SpacedLanguage):
         final_abbreviation=_NOTHING,
     )
     final_characters = f".!?]{_STOPS}{_CLOSERS}"
+    compile = staticmethod(cache(regex.compile))
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         super().__init__(code, tokenizer_version)
         if code in _UNSPACED_CODES:
             self.separator = ""
-            self.set_layout(UNSPACED_LAYOUT)
-
-    def compile(self, pattern: str) -> "regex.Pattern[str]":
-        return regex.compile(pattern)
+            self.layout = UNSPACED_LAYOUT

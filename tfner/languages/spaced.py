@@ -7,20 +7,15 @@ for every token.
 
 import re
 from abc import abstractmethod
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from tfner.arrays import Array
-from tfner.languages.base import BLOCK_TOKENS, Block, Language
+from tfner.languages.base import Language, TokenizedSentence
 from tfner.languages.word_classes import CLASS_PATTERNS, classify
 from tfner.text import characters, unbreakable
 from tfner.text.layout import Layout
-from tfner.text.patterns import for_ascii, lazily
 from tfner.text.spans import Offsets
-
-_find_apostrophes = re.compile("['\u2019]").finditer
 
 
 class SplittingRules(NamedTuple):
@@ -34,28 +29,24 @@ class SplittingRules(NamedTuple):
     starters: Sequence[str]  # these alone begin a sentence after an abbreviation or one line end
     final_abbreviation: str  # at a sentence's end, it gives up its period to the sentence
     blank_line: str = characters.BLANK_LINE
-    layout: Layout = Layout()
 
 
 class SpacedLanguage(Language):
     features = tuple(CLASS_PATTERNS)
     rules: SplittingRules
     final_characters: str  # all that a terminal, a closer or an abbreviation can end in
+    layout = Layout()
+    spelling = staticmethod(characters.normalize)
 
     def __init__(self, code: str, tokenizer_version: int) -> None:
         super().__init__(code, tokenizer_version)
         rules = self.rules
-        self.layout = rules.layout
-        # Most tokens are plain words or marks, after one space. Trying that first changes no match.
+        # Most tokens are plain words or marks. Trying that first changes no match.
         plain = '[A-Za-z]++(?=[ ,;\n")])|[,.](?=[ \n])'
-        token = f" ?+({plain}|{rules.token})"
-        self._find_tokens = lazily(token, "finditer", self.compile)
-        self._find_ascii_tokens = lazily(for_ascii(token), "finditer", self.compile)
-        # A sentence can end only at a line end, or in a gap after a final character.
-        self._find_possible_ends = re.compile(
-            f"[{re.escape(self.final_characters)}\n\r\f\u2029]"
-            f"(?:[{characters.SPACE}{characters.INVISIBLE}]++|(?<=[\n\r\f\u2029]))"
-        ).finditer
+        gap = f"[{characters.SPACE}{characters.INVISIBLE}]"
+        self._token = f"(?<!{gap})({gap}*+)({plain}|{rules.token})"
+        # Wide classes are slow to compile. For ASCII text, one character can stand for them all.
+        self._ascii_token = re.sub(r"[^\x00-\x7f](?:-[^\x00-\x7f])?", "\x80", self._token)
         self._find_clitic = self.compile(rules.clitic).search
         self._is_final_abbreviation = self.compile(rules.final_abbreviation).fullmatch
         self._is_terminal = self.compile(rules.terminal).fullmatch
@@ -64,24 +55,15 @@ class SpacedLanguage(Language):
         self._has_blank_line = self.compile(rules.blank_line).search
         self._starters = frozenset(rules.starters)
 
+    @staticmethod
     @abstractmethod
-    def compile(self, pattern: str) -> Any:
-        """With the fastest engine that reads this language's patterns."""
-
-    def spelling(self, token: str) -> str:
-        return characters.normalize(token)
-
-    def spellings(self, tokens: Sequence[str]) -> list[str]:
-        return characters.normalize_all(tokens)
+    def compile(pattern: str) -> Any:
+        """With the fastest engine that reads this language's patterns, and only once."""
 
     def word_classes(
         self, feature: str, spellings: Sequence[str], words: Array, lengths: Array
     ) -> Array:
         return classify(feature, spellings)[words]
-
-    def set_layout(self, layout: Layout) -> None:
-        self.layout = layout
-        self.rules = self.rules._replace(layout=layout)
 
     def exported_rules(self, feature: str) -> dict[str, object]:
         return {
@@ -93,83 +75,54 @@ class SpacedLanguage(Language):
             "classes": CLASS_PATTERNS[feature],
         }
 
-    def blocks(self, text: str) -> Iterator[Block]:
-        matches = (self._find_ascii_tokens if text.isascii() else self._find_tokens)(text)
+    def sentences(self, text: str) -> Iterator[TokenizedSentence]:
         words: list[str] = []
         offsets: list[Offsets] = []
-        while True:
-            some = list(islice(matches, BLOCK_TOKENS))
-            held = len(words)
-            words += [match[1] for match in some]
-            offsets += [match.span(1) for match in some]
-            if not words:
-                return
-            if some:
-                self._split_clitics(text, words, offsets, held)
-            stops = self._stops(text, words, offsets, max(held - 1, 0))
-            if len(some) < BLOCK_TOKENS:
-                yield self._closed(words, offsets, [*stops, len(words)])
-                return
-            # The next block needs to look back on these, unless their sentence has ended.
-            done = max([len(words) - self.rules.max_closers - 1, *stops[-1:]])
-            yield self._closed(words[:done], offsets[:done], stops)
-            words, offsets = words[done:], offsets[done:]
+        fused, final = self.rules.fused, self.final_characters
+        pattern = self.compile(self._ascii_token if text.isascii() else self._token)
+        for match in pattern.finditer(text):
+            gap, word = match.groups()
+            may_split = "'" in word or "\u2019" in word or word in fused
+            cut = self._clitic_start(word) if may_split else 0
+            may_end = gap and words and (gap != " " or words[-1][-1] in final)
+            if may_end and self._ends_before(word[:cut] or word, gap, words, offsets):
+                yield self._closed(words, offsets)
+                words, offsets = [], []
+            words.append(word)
+            offsets.append(match.span(2))
+            if cut:
+                _split_last(words, offsets, cut)
+        if words:
+            yield self._closed(words, offsets)
 
-    def _split_clitics(
-        self, text: str, words: list[str], offsets: list[Offsets], first: int
-    ) -> None:
-        found = _find_apostrophes(text, offsets[first][0], offsets[-1][1])
-        places = {bisect_left(offsets, (apostrophe.end(),)) - 1 for apostrophe in found}
-        fused = self.rules.fused
-        if not fused.keys().isdisjoint(words):
-            places.update(n for n in range(first, len(words)) if words[n] in fused)
-        for place in sorted(places, reverse=True):
-            clitic = self._find_clitic(words[place])
-            if cut := clitic.start() if clitic else fused.get(words[place], 0):
-                _split_token(words, offsets, place, cut)
+    def _clitic_start(self, word: str) -> int:
+        clitic = self._find_clitic(word)
+        return int(clitic.start()) if clitic else self.rules.fused.get(word, 0)
 
-    def _closed(self, words: list[str], offsets: list[Offsets], stops: list[int]) -> Block:
-        """Gives the period of each sentence's last abbreviation to that sentence."""
-        added = 0
-        for number, stop in enumerate(stops):
-            last = stop + added - 1
-            if self._is_final_abbreviation(words[last]):
-                _split_token(words, offsets, last, len(words[last]) - 1)
-                added += 1
-            stops[number] += added
-        return Block(words, offsets, stops)
-
-    def _stops(self, text: str, words: list[str], offsets: list[Offsets], first: int) -> list[int]:
-        """Which of the tokens after the first begin a sentence."""
-        stops, place = [], first
-        for found in self._find_possible_ends(text, offsets[first][0], offsets[-1][0]):
-            last, place = place, bisect_left(offsets, (found.end(),), place)
-            if place > last and self._begins_sentence(text, words, offsets, place):
-                stops.append(place)
-        return stops
-
-    def _begins_sentence(
-        self, text: str, words: list[str], offsets: list[Offsets], place: int
-    ) -> bool:
-        word, gap = words[place], text[offsets[place - 1][1] : offsets[place][0]]
+    def _ends_before(self, word: str, gap: str, words: list[str], offsets: list[Offsets]) -> bool:
+        """Whether the sentence of `words` ends in the gap before the next word."""
         if gap != " ":
-            if not gap:
-                return False
             if self._has_blank_line(gap):
                 return True
             if word in self._starters and ("\n" in gap or "\r" in gap):
                 return True
-        for before in range(place - 1, max(place - self.rules.max_closers - 2, -1), -1):
-            if before < place - 1 and offsets[before][1] != offsets[before + 1][0]:
-                break
-            if self._is_terminal(words[before]):
+        for place in range(len(words))[::-1][: self.rules.max_closers + 1]:
+            if self._is_terminal(words[place]):
                 return not self._continues(word)
-            if not self._is_closer(words[before]):
-                return words[before].endswith(".") and word in self._starters
+            if not self._is_closer(words[place]):
+                return words[place].endswith(".") and word in self._starters
+            if offsets[place - 1][1] != offsets[place][0]:
+                break
         return False
 
+    def _closed(self, words: list[str], offsets: list[Offsets]) -> TokenizedSentence:
+        """Gives the period of a last abbreviation to the sentence."""
+        if self._is_final_abbreviation(words[-1]):
+            _split_last(words, offsets, len(words[-1]) - 1)
+        return TokenizedSentence(words, offsets)
 
-def _split_token(words: list[str], offsets: list[Offsets], place: int, cut: int) -> None:
-    word, (start, end) = words[place], offsets[place]
-    words[place : place + 1] = word[:cut], word[cut:]
-    offsets[place : place + 1] = (start, start + cut), (start + cut, end)
+
+def _split_last(words: list[str], offsets: list[Offsets], cut: int) -> None:
+    word, (start, end) = words.pop(), offsets.pop()
+    words += word[:cut], word[cut:]
+    offsets += (start, start + cut), (start + cut, end)

@@ -34,5 +34,5 @@ def with_stand_ins(language: Language, choice: StandIns) -> Language:
         for rule in rules
     ]
     changed = copy.copy(language)
-    changed.set_layout(language.layout._replace(rewrites=tuple(rules)))
+    changed.layout = language.layout._replace(rewrites=tuple(rules))
     return changed

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import Literal
 
 SPACE = "\t-\r\x1c- \x85\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
@@ -62,18 +61,6 @@ def normalize(token: str) -> str:
     if not token.isascii():
         token = _normal_form("NFKC", token).translate(_ALIAS_TABLE)
     return TOKEN_ALIASES.get(token, token)
-
-
-def normalize_all(tokens: Sequence[str]) -> list[str]:
-    """The same, with no Python step for each of the ASCII tokens."""
-    spellings = list(map(TOKEN_ALIASES.get, tokens, tokens))
-    for place in non_ascii_places(tokens):
-        spellings[place] = normalize(tokens[place])
-    return spellings
-
-
-def non_ascii_places(words: Sequence[str]) -> list[int]:
-    return [] if "".join(words).isascii() else [n for n, w in enumerate(words) if not w.isascii()]
 
 
 def strip_accents(word: str) -> str:

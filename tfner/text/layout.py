@@ -1,6 +1,6 @@
 """The step in front of every tokenizer: from a document as people have it to plain text."""
 
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -52,15 +52,16 @@ class PlainText(NamedTuple):
     text: str
     alignments: list[Alignment]  # these count the line end that is put before the text
 
-    def restore(self, offsets: list[Offsets]) -> list[Offsets]:
+    def restore(self, sentences: list[list[Offsets]]) -> list[list[Offsets]]:
         """The offsets that tokens of the plain text have in the document."""
-        if not (self.alignments and offsets):
-            return offsets
-        edges = np.fromiter(chain.from_iterable(offsets), np.int64, 2 * len(offsets)) + 1
+        if not self.alignments:
+            return sentences
+        edges = np.fromiter(chain.from_iterable(chain(*sentences)), np.int64) + 1
         starts, ends = edges[::2], edges[1::2]
         for alignment in reversed(self.alignments):
             starts, ends = alignment.restore(starts, ends)
-        return list(zip((starts - 1).tolist(), (ends - 1).tolist(), strict=True))
+        restored = zip((starts - 1).tolist(), (ends - 1).tolist(), strict=True)
+        return [list(islice(restored, len(sentence))) for sentence in sentences]
 
 
 def plain_text(document: str, layout: Layout) -> PlainText:

@@ -23,6 +23,15 @@ class RunOnRules(NamedTuple):
     )
 
 
+def run_on_cuts(words: Sequence[str], rules: RunOnRules) -> list[int]:
+    """Which of a sentence's tokens begin another piece."""
+    cuts, first = [], 0
+    while len(words) - first > rules.max_tokens:
+        first += safest_cut(words[first : first + rules.max_tokens], rules)
+        cuts.append(first)
+    return cuts
+
+
 def safest_cut(words: Sequence[str], rules: RunOnRules) -> int:
     """The last of the safest places in the second half of the words."""
     cuts = range(len(words) - 1, len(words) // 2 - 1, -1)

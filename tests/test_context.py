@@ -15,7 +15,7 @@ from tfner.labels import Meaning, Schema
 from tfner.languages import get_language
 from tfner.tagging import context
 from tfner.tagging.context import Reading
-from tfner.tagging.matching import find_once
+from tfner.tagging.matching import PhraseFinder
 from zoo.fit_context import fit
 
 
@@ -175,5 +175,5 @@ def test_tag_tokens_has_no_context(zoo):
 
 def test_names_are_found_throughout_a_long_text():
     text = "Zoë met Ana Reno.\n" * 3000
-    wanted = [(0, *match.span()) for match in re.finditer("Ana Reno", text)]
-    assert list(find_once(["Ana Reno"], text)) == wanted
+    wanted = [("Ana Reno", *match.span()) for match in re.finditer("Ana Reno", text)]
+    assert list(PhraseFinder(["Ana Reno"]).find(text)) == wanted

@@ -58,8 +58,7 @@ def gather(
 
 @lru_cache(maxsize=1 << 12)
 def _spelling(text: str) -> str:
-    is_word = text.isalpha() and text.isascii()
-    plain = text if is_word else names.plain_name(text).removeprefix("The ")
+    plain = names.plain_name(text).removeprefix("The ")
     return plain.title() if plain.isupper() and len(plain) > 4 else plain
 
 

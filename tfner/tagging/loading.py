@@ -5,34 +5,30 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tfner.errors import TfnerError, require_train_extra
 from tfner.resources import Resources, onnx_runs
 from tfner.storage.zoo import DEFAULT_MODEL, resolve
 from tfner.tagging.choosing import Model, ModelByLanguage, NamedModel
-from tfner.tagging.origin import Files, Origin, origin_of
+from tfner.tagging.origin import Files, Origin
 from tfner.tagging.rules import RuleMatcher, Rules, RuleSource, read_rules
 from tfner.tagging.tagger import Tagger
 
 
-class _Options(NamedTuple):
+@dataclass(frozen=True)
+class _Request:
+    """What `load` was asked for. A tagger pickles as this, and calling it opens an equal one."""
+
+    origin: Origin
     by_language: bool
     backend: str
     threads: int | None
     context: str
     rules: Rules
 
-
-@dataclass(frozen=True)
-class _Reopen:
-    """What a pickle calls."""
-
-    origin: Origin
-    options: _Options
-
     def __call__(self) -> Tagger:
-        return _open_once(self.origin, self.options)
+        return _open_once(self)
 
 
 def load(
@@ -57,36 +53,39 @@ def load(
     if context not in ("document", "sentence"):
         raise TfnerError(f'context must be "document" or "sentence", not {context!r}')
     folder = resolve(DEFAULT_MODEL if name is None else name)
-    return _open(folder, None, _Options(name is None, backend, threads, context, read_rules(rules)))
-
-
-def model_files(tagger: Tagger) -> Files:
-    """It has none if it picks its models, since those come with tfner."""
-    reopen = tagger._reopen
-    assert isinstance(reopen, _Reopen)
-    return {} if reopen.options.by_language else reopen.origin.read_files()
-
-
-@lru_cache(maxsize=4)  # a worker unpickles the same tagger for every task
-def _open_once(origin: Origin, options: _Options) -> Tagger:
-    return _open(origin.locate(), origin, options)
-
-
-def _open(folder: Path, origin: Origin | None, options: _Options) -> Tagger:
     if (folder / "saved_model.pb").exists():
         raise TfnerError(
             f"{folder} is a SavedModel, for tf.saved_model.load. tfner opens ONNX exports"
         )
-    rules = RuleMatcher(options.rules) if any(options.rules) else None
-    is_keras = options.backend == "keras"
-    open_model = partial(_open_in_keras, threads=options.threads) if is_keras else _open_in_onnx
+    request = _Request(
+        Origin.of(folder), name is None, backend, threads, context, read_rules(rules)
+    )
+    return _open(folder, request)
+
+
+def model_files(tagger: Tagger) -> Files:
+    """It has none if it picks its models, since those come with tfner."""
+    request = tagger._reopen
+    assert isinstance(request, _Request)
+    return {} if request.by_language else request.origin.read_files()
+
+
+@lru_cache(maxsize=4)  # a worker unpickles the same tagger for every task
+def _open_once(request: _Request) -> Tagger:
+    return _open(request.origin.locate(), request)
+
+
+def _open(folder: Path, request: _Request) -> Tagger:
+    rules = RuleMatcher(request.rules) if any(request.rules) else None
+    is_keras = request.backend == "keras"
+    open_model = partial(_open_in_keras, threads=request.threads) if is_keras else _open_in_onnx
     main = open_model(folder)
     return Tagger(
-        ModelByLanguage(main, open_model) if options.by_language else NamedModel(main),
-        threads=1 if is_keras else options.threads,
-        uses_context=options.context == "document",
+        ModelByLanguage(main, open_model) if request.by_language else NamedModel(main),
+        threads=1 if is_keras else request.threads,
+        uses_context=request.context == "document",
         rules=rules,
-        reopen=_Reopen(origin or origin_of(folder), options),
+        reopen=request,
     )
 
 

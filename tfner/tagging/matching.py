@@ -3,61 +3,47 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from tfner.tagging.names import UNSPACED
 from tfner.text.characters import ACCENTS
-from tfner.text.patterns import lazily
+from tfner.text.rewriting import compiled
 
-_LONG_TEXT = 20_000  # characters, past which a quicker search repays a slower set-up
+_STRETCH = 20_000  # characters; a list of all a long text's matches would take much memory
+_INSIDE_WORD = f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}"
 
-is_inside_word = lazily(f"(?<=[^\\W_{UNSPACED}])[^\\W_{UNSPACED}]|{ACCENTS}", "match")
 _replace_surrogates = re.compile("[\ud800-\udfff]").sub
 
 
 class PhraseFinder:
     def __init__(self, phrases: Sequence[str]) -> None:
+        """No phrase may hold a line end."""
+        self._phrases = phrases
         self._automaton = AhoCorasick(
             map(_encodable, phrases), implementation=Implementation.ContiguousNFA
         )
 
-    def find(self, text: str) -> Iterator[tuple[int, int, int]]:
-        """Each match's phrase number, start and end, from the left.
+    def find(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Each match's phrase, start and end, from the left.
 
         A match cuts no word in two. Of those that overlap, the first wins, and then the longest.
         """
-        found = self._automaton.find_matches_as_indexes(_encodable(text), overlapping=True)
-        covered = 0
-        for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
-            if not (start < covered or is_inside_word(text, end) or is_inside_word(text, start)):
-                yield number, start, end
-                covered = end
+        first = 0
+        while first < len(text):
+            stop = text.find("\n", first + _STRETCH) + 1 or len(text)
+            lines, covered = _encodable(text[first:stop]), 0
+            found = self._automaton.find_matches_as_indexes(lines, overlapping=True)
+            for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
+                if start >= covered and _is_whole(lines, start, end):
+                    yield self._phrases[number], first + start, first + end
+                    covered = end
+            first = stop
 
 
-def find_once(phrases: Sequence[str], text: str) -> Iterator[tuple[int, int, int]]:
-    """As PhraseFinder, but quick to set up for one text.
-
-    A match may cut a word in two, and no phrase may hold a line end.
-    """
-    is_long = len(text) > _LONG_TEXT
-    automaton = AhoCorasick(
-        map(_encodable, phrases),
-        MatchKind.LeftmostLongest,
-        store_patterns=False,
-        implementation=Implementation.ContiguousNFA if is_long else Implementation.NoncontiguousNFA,
-    )
-    # A few lines at a time, since a list of all a long text's matches takes much memory.
-    first = 0
-    while first < len(text):
-        stop = text.find("\n", first + _LONG_TEXT) + 1 or len(text)
-        for number, start, end in automaton.find_matches_as_indexes(_encodable(text[first:stop])):
-            yield number, first + start, first + end
-        first = stop
+def _is_whole(text: str, start: int, end: int) -> bool:
+    is_inside_word = compiled(_INSIDE_WORD, re.UNICODE).match
+    return not (is_inside_word(text, start) or is_inside_word(text, end))
 
 
 def _encodable(text: str) -> str:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return _replace_surrogates("\ufffd", text)
-    return text
+    return text if text.isascii() else _replace_surrogates("\ufffd", text)

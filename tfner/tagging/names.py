@@ -10,13 +10,14 @@ from importlib.resources import files
 
 from tfner.labels import CORE_MEANINGS, Meaning
 from tfner.text.characters import MARKS, normalize, strip_accents
-from tfner.text.patterns import lazily
 
 Words = tuple[str, ...]
 
+# Slow to compile, so the patterns that hold it are compiled only when they are used.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTER = f"[^\\W_{UNSPACED}]"
-WORD = f"{_LETTER}+(?:[{MARKS}\u00ad]+{_LETTER}*|['\u2019](?![sS]\\b){_LETTER}+)*|[{UNSPACED}]+"
+_WORD = f"{_LETTER}+(?:[{MARKS}\u00ad]+{_LETTER}*|['\u2019](?![sS]\\b){_LETTER}+)*|[{UNSPACED}]+"
+_UNSPACED_GAP = f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])"
 
 # Names and their titles travel between languages, so these lists are not those of any one.
 _SEXES = {
@@ -42,13 +43,10 @@ _MOST_WORDS = 8  # a longer name has no short forms, which keeps the work for ea
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
-_find_words = lazily(WORD, "findall")
-is_unspaced = lazily(f"[{UNSPACED}]+", "fullmatch")
 _is_plain = re.compile("[-.,&0-9A-Za-z]+(?: [-.,&0-9A-Za-z]+)*").fullmatch
 _remove_marks = re.compile(
     r"<[^<>]*>|\x1b\[[0-9;]*m|(?<=\n)>[> ]*|\*+|\u00ad\s*|(?<=\w)-[ \t]*[\r\n]\s*(?=[a-z])"
 ).sub
-_close_gaps = lazily(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "sub")
 _match_core = re.compile("(?:the )?(.+?)(?: ?['\u2019][sS]?)?").fullmatch
 _join_letters = re.compile(r"(?<=\b\w)\.(?=\w\b)").sub
 _find_title = re.compile(r"\b(\w{1,8})\.?(?:\s+(?:Dr|Prof)\.?)*\s*\Z").search
@@ -145,9 +143,13 @@ def plain_name(text: str) -> str:
     """On one line, without markup, a leading "the" or a closing "'s"."""
     if _is_plain(text):
         return text.removeprefix("the ")
-    plain = _close_gaps("", " ".join(html.unescape(_remove_marks("", text)).split()))
-    core = _match_core(plain)
+    spaced = " ".join(html.unescape(_remove_marks("", text)).split())
+    core = _match_core(re.sub(_UNSPACED_GAP, "", spaced))
     return core[1] if core else text
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(re.fullmatch(f"[{UNSPACED}]+", word))
 
 
 def fold(word: str) -> str:
@@ -159,7 +161,7 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def name_words(text: str) -> Words:
     """The same for every way to write a name: "the U.S." and "US" both give ("us",)."""
-    words = list(map(fold, _find_words(plain_name(text))))
+    words = list(map(fold, re.findall(_WORD, plain_name(text))))
     if len(words) > 1 and words[0] == "the":
         del words[0]
     if len(words) > 1 and all(len(word) == 1 and word.isalpha() for word in words):

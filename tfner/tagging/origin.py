@@ -1,6 +1,5 @@
 """Where a tagger's model came from, so that another process can open the same one."""
 
-import json
 import os
 import shutil
 import tempfile
@@ -10,74 +9,52 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from xxhash import xxh3_64
-
 from tfner.errors import TfnerError
 from tfner.storage.config import CONFIG_FILE
 from tfner.storage.folder import needed_names
+from tfner.storage.manifest import MANIFEST_FILE, file_checksum
 from tfner.storage.presets import PRESETS, preset_at
 
 Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
-class ZooOrigin:
-    """Every installation has the zoo, so a pickle needs only the name."""
+class Origin:
+    """Every installation has the zoo, so a pickle needs only the name of one of its models.
 
-    name: str
-    config_checksum: str
+    Another machine may not have any other folder, so a pickle carries that folder's files.
+    """
 
-    def locate(self) -> Path:
-        preset = PRESETS.get(self.name)
-        if not preset or _config_checksum(preset.folder) != self.config_checksum:
-            raise TfnerError(
-                f"This tfner has another {self.name} than the one that pickled the tagger. "
-                "Install the same version on every machine"
-            )
-        return preset.folder
-
-    def read_files(self) -> Files:
-        return _read_files(self.locate())
-
-
-@dataclass(frozen=True)
-class FolderOrigin:
-    """Another machine may not have the folder, so a pickle carries its files."""
-
-    path: str
-    stamps: tuple[tuple[str, int, int], ...]  # each file's name, size and time of change
+    place: str  # a name in the zoo, or an absolute path
+    checksums: tuple[str, ...]
     files: Files | None = field(default=None, compare=False, repr=False)
 
+    @classmethod
+    def of(cls, folder: Path) -> "Origin":
+        preset = preset_at(folder)
+        return cls(preset.name if preset else str(folder.resolve()), _checksums(folder))
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return FolderOrigin, (self.path, self.stamps, self.read_files())
+        files = None if self.place in PRESETS else self.read_files()
+        return Origin, (self.place, self.checksums, files)
 
     def locate(self) -> Path:
-        if self._is_unchanged():
-            return Path(self.path)
-        return unpack(self.read_files(), owner=self)
+        folder = PRESETS[self.place].folder if self.place in PRESETS else Path(self.place)
+        if _checksums(folder) == self.checksums:
+            return folder
+        if self.files:
+            return unpack(self.files, owner=self)
+        if Path(self.place).is_absolute():
+            raise TfnerError(f"{self.place} has changed or gone since it was loaded. Load it again")
+        raise TfnerError(
+            f"This tfner has another {self.place} than the one that pickled the tagger. "
+            "Install the same version on every machine"
+        )
 
     def read_files(self) -> Files:
-        if self.files is not None:
-            return self.files
-        if not self._is_unchanged():
-            raise TfnerError(f"{self.path} has changed or gone since it was loaded. Load it again")
-        return _read_files(Path(self.path))
-
-    def _is_unchanged(self) -> bool:
-        try:
-            return all(_stamp(Path(self.path), stamp[0]) == stamp for stamp in self.stamps)
-        except OSError:
-            return False
-
-
-Origin = ZooOrigin | FolderOrigin
-
-
-def origin_of(folder: Path) -> Origin:
-    if preset := preset_at(folder):
-        return ZooOrigin(preset.name, _config_checksum(folder))
-    stamps = tuple(_stamp(folder, name) for name in _names(folder))
-    return FolderOrigin(str(folder.resolve()), stamps)
+        return self.files or {
+            name: path.read_bytes() for name, path in _paths(self.locate()).items()
+        }
 
 
 def write_files(files: Files, folder: Path) -> None:
@@ -102,18 +79,12 @@ def _remove(folder: Path, maker: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _names(folder: Path) -> list[str]:
-    return sorted(name for name in needed_names(folder) if (folder / name).is_file())
+def _paths(folder: Path) -> dict[str, Path]:
+    return {name: folder / name for name in needed_names(folder) if (folder / name).is_file()}
 
 
-def _read_files(folder: Path) -> Files:
-    return {name: (folder / name).read_bytes() for name in _names(folder)}
-
-
-def _stamp(folder: Path, name: str) -> tuple[str, int, int]:
-    status = (folder / name).stat()
-    return name, status.st_size, status.st_mtime_ns
-
-
-def _config_checksum(folder: Path) -> str:
-    return xxh3_64(json.dumps(json.loads((folder / CONFIG_FILE).read_bytes())).encode()).hexdigest()
+def _checksums(folder: Path) -> tuple[str, ...]:
+    """A manifest speaks for the other files, but the config may have been corrected by hand."""
+    paths = _paths(folder)
+    names = (MANIFEST_FILE, CONFIG_FILE) if MANIFEST_FILE in paths else paths
+    return tuple(file_checksum(path) for name, path in paths.items() if name in names)

@@ -1,18 +1,14 @@
 """Finds the places where a document's names stand again, and the model did not mark them whole."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from tfner.tagging.evidence import Evidence
-from tfner.tagging.matching import find_once, is_inside_word
+from tfner.tagging.matching import PhraseFinder
 from tfner.text.spans import Entity
 
 _SHORTEST_REPEAT = 3  # characters
-_SHORT_TEXT = 3000
 
 
 class Repeat(NamedTuple):
@@ -30,29 +26,18 @@ def find_repeats(
     owners = {spelling: spelling for spelling in evidence if len(spelling) >= _SHORTEST_REPEAT}
     words = [word for word in owners if word.istitle() and word.isalpha()]
     owners |= {word.lower(): word for word in words if word.lower() not in evidence}
-    phrases = list(owners)
-    if len(text) < _SHORT_TEXT:  # most have no repeat, and this is quicker than setting up a search
-        gaps = "\n".join(map(text.__getitem__, map(slice, [0, *ends], [*starts, None])))
-        marked = Counter(entity.text for entity in entities)
-        phrases = [
-            p for p in phrases if p in gaps or (not _is_one_token(p) and text.count(p) > marked[p])
-        ]
-    if not phrases:
-        return []
-    entity_end = dict(zip(starts, ends, strict=True)).get
-    # A match inside a longer word, a URL or an HTML tag does not lie on the edges of tokens.
-    starts_token, ends_token = _token_edges(edges, len(text))
     repeats = []
-    for number, start, end in find_once(phrases, text):
-        if not (ends_token[end] and starts_token[start]) or end <= entity_end(start, 0):
-            continue
+    for phrase, start, end in PhraseFinder(list(owners)).find(text):
         touched = range(bisect_right(ends, start), bisect_left(starts, end))
-        if touched and (starts[touched[0]] < start or end < ends[touched[-1]]):
+        if touched:  # it must hold them, and more than any one of them
+            held = starts[touched[0]], ends[touched[-1]]
+            if held[0] < start or end < held[1] or (len(touched) == 1 and held == (start, end)):
+                continue
+        # A match inside a URL or an HTML tag does not lie on the edges of tokens.
+        if not _is_on_tokens(edges, start, end):
             continue
-        if is_inside_word(text, end) or is_inside_word(text, start):
-            continue
-        known = evidence[owners[phrases[number]]]
-        if phrases[number] in evidence:
+        known = evidence[owners[phrase]]
+        if phrase in evidence:
             known.unmarked += not touched
             repeats.append(Repeat(start, end, known, touched))
         else:
@@ -60,14 +45,7 @@ def find_repeats(
     return repeats
 
 
-def _is_one_token(phrase: str) -> bool:
-    return phrase.isascii() and phrase.isalpha()
-
-
-def _token_edges(edges: Sequence[int], length: int) -> tuple[bytearray, bytearray]:
-    """For each position in the text, whether a token starts there, and whether one ends there."""
-    places = np.asarray(edges, np.int64)
-    starts, ends = bytearray(length + 1), bytearray(length + 1)
-    np.frombuffer(starts, np.uint8)[places[::2]] = 1
-    np.frombuffer(ends, np.uint8)[places[1::2]] = 1
-    return starts, ends
+def _is_on_tokens(edges: Sequence[int], start: int, end: int) -> bool:
+    """Tokens start at the even places in `edges`, and end at the odd ones."""
+    first, last = bisect_right(edges, start) - 1, bisect_left(edges, end)
+    return first % 2 == 0 and last % 2 == 1 and (edges[first], edges[last]) == (start, end)

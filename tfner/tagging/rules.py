@@ -61,7 +61,7 @@ class RuleMatcher:
                             "Keep one"
                         )
         self.labels = tuple(label for label, _ in rules.phrases)
-        self._phrase_labels = list(labels.values())
+        self._phrase_labels = labels
         self._finder = PhraseFinder(list(labels)) if labels else None
         self._patterns = rules.patterns
 
@@ -93,9 +93,9 @@ class RuleMatcher:
             shifts.append(shifts[-1] + len(gap[0]) - 1)
             places.append(position - shifts[-1])
         single_spaced = ("".join(pieces) + text[position:]).replace("\u2019", "'")
-        for number, start, end in self._finder.find(single_spaced):
+        for phrase, start, end in self._finder.find(single_spaced):
             first, last = (shifts[bisect_right(places, at) - 1] for at in (start, end - 1))
-            yield Span(start + first, end + last, self._phrase_labels[number])
+            yield Span(start + first, end + last, self._phrase_labels[phrase])
 
 
 def overrule(entities: Sequence[Entity], winners: Sequence[Entity]) -> list[Entity]:

@@ -65,9 +65,9 @@ class Alignment:
 
 
 @cache
-def compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str, flags: int = re.ASCII) -> re.Pattern[str]:
     """On first use, since most texts need few of the patterns."""
-    return re.compile(pattern, re.ASCII)
+    return re.compile(pattern, flags)
 
 
 def rewrite(text: str, rules: Sequence[Rewrite]) -> tuple[str, list[Alignment]]:

@@ -17,6 +17,9 @@ PLAIN_ENGLISH = [
     "for (int idx = 0; idx < cnt; idx++) { buf[idx] = strtol(argv[idx], NULL, 10); }",
     "Ines Prado met Анна Петрова and 王小明",
     "Ask for 王小明",
+    "Jürgen,\n\nSounds good.\n\nCheers,\nBjörn Schäfer\nInstitut für Physik\nAn der Alster 4",
+    "Jürgen Müller,\nBjörn Schäfer,\nSören Kühn,\nKäthe Grün.",
+    "Rx:\nAmoxicillin 500 mg tid.\nIbuprofen prn.",
     "id,name\n1,Ines Prado\n2,Анна Петрова",
 ]
 
@@ -37,6 +40,11 @@ def test_what_is_not_clearly_another_language_is_english(text):
         ("fr", "Maëlle habite à Rennes depuis qu'elle a quitté l'Allemagne."),
         ("id", "Siti sudah bekerja di perusahaan itu selama tiga tahun."),
         ("ru", "Анна уже три года работает в Казани, и ей всё очень нравится."),
+        ("de", "Guten Tag Frau Albers,\n\nder Termin ist am Montag.\n\nJens Otte\nSales Manager"),
+        ("es", "Estimado Sr. Molina:\r\nAdjunto la factura.\r\nAtentamente,\r\nLucía Ferrer"),
+        ("fr", "Bonjour Madame Leroy,\n\nVoici le devis.\n\nCordialement,\nJulien Moreau\nLyon"),
+        ("ru", "Президент банка Иван Орлов"),
+        ("bg", "Договорът е подписан във Варна."),
         ("zh", "王小明"),
         ("zh", "我在Microsoft工作。"),
         ("zh", "他昨天從臺北飛往高雄。"),

@@ -72,11 +72,10 @@ def _moved(spans: list[Span], alignments: Sequence[Alignment]) -> list[Span]:
     if not (spans and alignments):
         return spans
     starts, ends, labels = zip(*spans, strict=True)
-    # An alignment takes the first start and the last end for the outermost.
-    edges = np.array([0, *starts, 0]), np.array([0, *ends, max(ends)])
+    edges = np.array(starts), np.array(ends)
     for alignment in alignments:
         edges = alignment.restore(*edges)
-    return list(map(Span, edges[0][1:].tolist(), edges[1][1:].tolist(), labels))
+    return list(map(Span, edges[0].tolist(), edges[1].tolist(), labels))
 
 
 def without_json_escapes(plain: Unescaped) -> Unescaped:

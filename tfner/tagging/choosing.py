@@ -11,7 +11,7 @@ from typing import Any
 
 from tfner.architectures.prediction import Predictor
 from tfner.errors import TfnerError
-from tfner.languages import Language, get_language
+from tfner.languages import get_language
 from tfner.storage.config import CONFIG_FILE, ModelConfig, read_config
 from tfner.storage.presets import PRESETS
 from tfner.storage.zoo import DEFAULT_MODEL, TREE_MODEL
@@ -29,10 +29,6 @@ class Model:
     config: ModelConfig[Any]
     predictor: Predictor
     keras: Any = None  # the keras.Model, on that back end
-
-    @cached_property
-    def text_rules(self) -> Language:
-        return self.config.text_rules
 
 
 class NamedModel:
@@ -59,7 +55,7 @@ class NamedModel:
             self._checked += 1
             self._checks = not is_other and (own == ENGLISH or self._checked < _FIRST_TEXTS)
             if is_other:
-                names = get_language(found).name, self.main.text_rules.name
+                names = get_language(found).name, self.main.config.text_rules.name
                 _log.warning("This text looks like %s, but the model's language is %s", *names)
         return self.main, own
 

@@ -44,7 +44,8 @@ class Draft:
             self.trees.append(prediction.explanation._replace(words=written))
 
     def finish(self, rules: RuleMatcher | None, labels: tuple[str, ...]) -> Document:
-        text, schema, cues = self.text, self.model.config.schema, self.model.text_rules.cues
+        text, config = self.text, self.model.config
+        schema, cues = config.schema, config.text_rules.cues
         found = tuple(self._entities())
         entities = list(found)
         if self.uses_context:
@@ -74,7 +75,7 @@ class Draft:
         """No span cuts what is unbreakable. Two that share such a thing are one, as the first."""
         spans = self.spans
         if spans and self.caller_tokens is None:
-            for words in filter(None, self.model.text_rules.unbreakable_words(self.text)):
+            for words in filter(None, self.model.config.text_rules.unbreakable_words(self.text)):
                 spans = widen(spans, words)
         elif spans and self.caller_tokens:
             spans = widen(spans, self.caller_tokens)

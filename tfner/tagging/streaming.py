@@ -37,22 +37,23 @@ def predict_stream(
     windows = _windows(pieces)
     first = next(windows)
     if threads is None:
-        is_short = sum(len(piece.offsets) for piece in first[0]) < BATCH_TOKENS
-        threads = 1 if is_short and len(first[0]) < _FEW_PIECES else _usable_cpus()
+        is_short = sum(len(piece.offsets) for piece in first) < BATCH_TOKENS
+        threads = 1 if is_short and len(first) < _FEW_PIECES else _usable_cpus()
     # A pool for each call keeps the tagger free of state, and safe to use after a fork.
     with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
         each: Callable[..., Any] = pool.map if pool else map
         running: Iterator[tuple[Piece, Prediction]] = iter(())
-        for window, error in chain([first], windows):
-            started = _start(window, each)
-            # The pool works on this window while the last is read and the next is tokenized.
-            yield from running
-            running = started
-            if error or threads == 1:
+        try:
+            for window in chain([first], windows):
+                started = _start(window, each)
+                # The pool works on this window while the last is read and the next is tokenized.
                 yield from running
-                running = iter(())
-            if error:
-                raise error
+                running = started
+                if not pool:
+                    yield from running
+        except Exception:
+            yield from running
+            raise
         yield from running
 
 
@@ -77,7 +78,7 @@ def _usable_cpus() -> int:
     return int(cpu_count())
 
 
-def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception | None]]:
+def _windows(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
     """If the input fails, what came before the failure is still tagged."""
     window: list[Piece] = []
     tokens = characters = 0
@@ -88,10 +89,10 @@ def _windows(pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Exception |
             tokens += len(piece.offsets) or _DOCUMENT_COST
             characters += 0 if piece.offsets else len(piece.draft.text)
             if tokens >= limit or characters >= _WINDOW_CHARACTERS:
-                yield window, None
+                yield window
                 window, limit = [], min(2 * limit, _WINDOW_TOKENS)
                 tokens = characters = 0
-    except Exception as error:
-        yield window, error
-    else:
-        yield window, None
+    except Exception:
+        yield window
+        raise
+    yield window

@@ -170,7 +170,7 @@ class Tagger:
 
 def _text_pieces(draft: Draft) -> Iterator[Piece]:
     draft.model.predictor.check_reads_text()
-    for words, offsets in draft.model.text_rules.read(draft.text):
+    for words, offsets in draft.model.config.text_rules.read(draft.text):
         yield Piece(draft, offsets, words)
     yield Piece(draft, [], [])
 
@@ -179,11 +179,11 @@ def _token_pieces(
     models: Models, number: int, tokens: Sequence[str], tree: "Tree | None"
 ) -> Iterator[Piece]:
     model, language = models.choose(" ".join(tokens))
-    text, offsets = join_tokens(tokens, model.text_rules.separator)
+    text, offsets = join_tokens(tokens, model.config.text_rules.separator)
     draft = Draft(text, model, language, uses_context=False, caller_tokens=offsets)
     binary = model.predictor.read_tree(tree) if offsets and tree is not None else None
-    if not model.text_rules.separator:
-        offsets = model.text_rules.tokenize(text)
+    if not model.config.text_rules.separator:
+        offsets = model.config.text_rules.tokenize(text)
     elif not binary:
         offsets = [(start, end) for start, end in offsets if text[start:end].strip()]
     elif binary[0].end != len(offsets):

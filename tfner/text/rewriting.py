@@ -53,9 +53,6 @@ class Alignment:
 
     def restore(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
         """Where tokens lay before. An edge inside a replacement moves out to that edit's edge."""
-        passed = self._new_ends.searchsorted(starts[0], "right")
-        if passed == self._new_starts.searchsorted(ends[-1], "left"):  # no edit lies among them
-            return starts + self._shifts[passed], ends + self._shifts[passed]
         before_start = self._new_ends.searchsorted(starts, "right")
         before_end = self._new_starts.searchsorted(ends, "left")
         return (

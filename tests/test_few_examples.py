@@ -69,6 +69,14 @@ def test_general_text_has_a_label_only_where_a_rival_has_it(neighbours):
     assert len({own.tokens[-1] for own in made}) > 30
 
 
+@pytest.mark.parametrize(("old", "has_people"), [("ORG", True), ("PERSON", False)])
+def test_a_person_stands_in_for_a_mention_that_is_none(neighbours, old, has_people):
+    examples = [phrases_of(example("we baa Aaa", (2, 3, "X")), [Span(2, 3, old)])]
+    inventor = Inventor(examples, [], neighbours, {Meaning.PERSON: ["Ben Cho"]}, Schema(), {}, 0)
+    people = [own for own in inventor.variants(900) if "Ben" in own.tokens]
+    assert bool(people) == has_people and not any(own.spans for own in people)
+
+
 @pytest.mark.parametrize(
     ("label", "count", "rivals"),
     [("PER", 2, {"PERSON": "PER"}), ("COOK", 20, {}), ("COOK", 60, {"PERSON": "COOK"})],

@@ -17,7 +17,7 @@ from tfner.text.spans import Entity
 if TYPE_CHECKING:
     from tfner.redaction.redactor import Redactor
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Document", "Entity", "Redactor", "Tagger", "TfnerError", "load", "read"]
 
 

@@ -3,6 +3,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import spacy
 import toy
@@ -13,6 +14,7 @@ from tfner.corpus.writing import write_corpus
 from tfner.train.recipe import read_recipe
 from tfner.trees.binary import binarize
 from zoo import fill_wsj
+from zoo.average import average
 from zoo.papers import parse_slice, run, tables
 
 TOML_FILES = [*ROOT.glob("zoo/**/*.toml"), *ROOT.glob("benchmarks/*.toml")]
@@ -23,6 +25,14 @@ RECIPES = sorted(path for path in TOML_FILES if path.name != "pyproject.toml")
 def test_every_recipe_reads(path):
     recipe, _ = read_recipe(path, {}, {})
     assert recipe.train and all((path.parent / name).exists() for name in recipe.lexicons)
+
+
+def test_an_average_lies_nearer_the_later_stage(tmp_path):
+    for name, value in (("earlier", 10), ("later", 20)):
+        (tmp_path / name).mkdir()
+        np.savez(tmp_path / name / "tagger.npz", kernel=np.float32([value]))
+    average(tmp_path / "earlier", tmp_path / "later", tmp_path / "both")
+    assert np.load(tmp_path / "both" / "tagger.npz")["kernel"] == pytest.approx([17])
 
 
 def test_filling_splits_hyphens_and_drops_what_has_no_match(tmp_path):

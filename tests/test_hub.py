@@ -11,6 +11,8 @@ from huggingface_hub import ModelCard
 
 TAG = ("tag", "--text", "他去了上海。", "--model")
 TAGGED = "他去了[LOC 上海]。"
+# The client waits 23 seconds between its attempts to reach a server that is down.
+MAIN = "import time; time.sleep = lambda _: None; import tfner.cli as c; raise SystemExit(c.main())"
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def client(hub, tmp_path):
         env = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "HUGGING"))}
         env |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "HF_TOKEN": TOKEN}
         env |= {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "no_proxy": "127.0.0.1"}
-        command = [sys.executable, "-m", "tfner", *arguments]
+        command = [sys.executable, "-c", MAIN, *arguments]
         done = subprocess.run(command, env=env | settings, capture_output=True, encoding="utf-8")
         assert done.returncode == fails, done.stderr
         assert not fails or len(done.stderr.splitlines()) == 1, done.stderr

@@ -49,8 +49,10 @@ def run(options: argparse.Namespace) -> None:
     # A pipe cannot be read again, so it is held.
     held = None if path.is_file() or path.is_dir() else read_corpus(path, reading)
     corpus_labels, sample = _survey(held or stream_corpus(path, reading), options)
-    picked = folder_for_trees if options.trees else lambda: folder_for(detect_language(sample))
-    tagger = load(options.model or picked(), backend=options.backend, threads=options.threads)
+    model = options.model or (
+        folder_for_trees() if options.trees else folder_for(detect_language(sample))
+    )
+    tagger = load(model, backend=options.backend, threads=options.threads)
     model_names, corpus_names = scored_names(tagger.labels, corpus_labels, renamed, chosen)
 
     def as_scored(spans: Iterable[Span], names: Names) -> list[Span]:

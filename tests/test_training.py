@@ -151,6 +151,8 @@ def test_a_parser_is_trained_further(train, tmp_path):
     text = f"train = {source}\nparser.train = {source}\nparser.training.epochs = 1"
     recipe = write(tmp_path / "further.toml", text)
     assert "[parser]" in train(recipe, "--from", base, "--keep-labels", fails=True)
+    resized = write(tmp_path / "resized.toml", text + "\nparser.network.units = 256")  # the default
+    assert "[parser]" in train(resized, "--from", base, fails=True)
     model = train(recipe, "--from", base, "--epochs", 1)
     with np.load(base / "parser.npz") as old, np.load(model / "parser.npz") as new:
         assert 0 < max(np.abs(old[name] - new[name]).max() for name in old) < 0.02

@@ -54,7 +54,7 @@ class Training(Record, frozen=True, kw_only=True):
 
 class ParserRecipe(Record, frozen=True, kw_only=True):
     model: str = ""  # take this model's parser, and train none
-    network: RecurrentSettings = RecurrentSettings()
+    network: RecurrentSettings | None = None  # by default, the sequential model's
     training: Training = Training()
     train: tuple[Source, ...] = ()
     dev: Source | None = None

@@ -28,8 +28,9 @@ def _check_recipe(recipe: Any, language: Language) -> None:
         raise TfnerError("lexicons must list three files: persons, organizations and locations")
     if recipe.parser and bool(recipe.parser.model) == bool(recipe.parser.train):
         raise TfnerError("parser needs either model or train")
-    if recipe.parser and (feature := recipe.parser.network.feature) not in language.features:
-        raise TfnerError(f"parser.network.feature {feature} is not for {language.name}")
+    network = recipe.parser and recipe.parser.network
+    if network and network.feature not in language.features:
+        raise TfnerError(f"parser.network.feature {network.feature} is not for {language.name}")
 
 
 ARCHITECTURE = Architecture(

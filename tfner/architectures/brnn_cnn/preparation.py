@@ -57,12 +57,12 @@ class TreePreparation(Preparation):
                 raise TfnerError('The model has no parser. Use a recipe with trees = "given"')
             draft.data = _with_trees_only(draft.data)
         if wanted := self.recipe.parser:
-            if not old.config.parser or wanted.model or wanted.network != RecurrentSettings():
+            if not old.config.parser or wanted.model or wanted.network:
                 raise TfnerError("With --from, [parser] can only train the model's parser further")
             if self.finder.keep_labels:
                 raise TfnerError("--keep-labels leaves the parser as it is. Remove [parser]")
             data = self._parser_data(wanted, old.config.text_rules)
-            self._fit_parser(draft, wanted, data, old.parser_preprocessor)
+            self._fit_parser(draft, wanted, RecurrentSettings(), data, old.parser_preprocessor)
         draft.origins += _origins(draft)
 
     def _take_parser(self, draft: UntrainedModel, wanted: ParserRecipe) -> Preprocessor:
@@ -82,20 +82,27 @@ class TreePreparation(Preparation):
         """The same, with a new parser."""
         data = self._parser_data(wanted, get_language(self.recipe.language))
         vectors, _ = recipe_table(self.recipe, self.finder, draft.data)
-        preprocessor, settings = fit_table(vectors, wanted.network, data, self.recipe)
-        self._fit_parser(draft, structs.replace(wanted, network=settings), data, preprocessor)
+        preprocessor, settings = fit_table(
+            vectors, wanted.network or RecurrentSettings(), data, self.recipe
+        )
+        self._fit_parser(draft, wanted, settings, data, preprocessor)
         return preprocessor
 
     def _parser_data(self, wanted: ParserRecipe, language: Language) -> Data:
         return self.finder.data(wanted.train, wanted.dev, language, with_trees=True)
 
     def _fit_parser(
-        self, draft: UntrainedModel, wanted: ParserRecipe, data: Data, preprocessor: Preprocessor
+        self,
+        draft: UntrainedModel,
+        wanted: ParserRecipe,
+        settings: RecurrentSettings,
+        data: Data,
+        preprocessor: Preprocessor,
     ) -> None:
-        """Goes on from the draft's parser, if it has one."""
+        """Goes on from the draft's parser and its own settings, if it has one."""
         start = draft.companions.get("parser")
         draft.companions["parser"], scores = train_parser(
-            self.trainer, wanted.network, wanted.training, data, preprocessor, start
+            self.trainer, settings, wanted.training, data, preprocessor, start
         )
         draft.sources, draft.results = credits(wanted.train), dev_results(scores, wanted.dev)
 
